@@ -1,0 +1,20 @@
+// Package maple runs a game connection through a chain of middleware, assembled
+// as in net/http. It knows no game: framing, ciphers, packets and state are
+// stages from other packages, and the last handler is the application.
+//
+//	stages := maple.Chain(frame.Split(), cipher.Decrypt(), packet.Decode(), fold.Track())
+//	analyzer := stages.Then(printer)
+//	relay := maple.Chain(stages, myEdit).Then(proxy.Forward())
+//
+// One [Handler] serves every [Session], and keeps what belongs to one session
+// behind a [Local]. A session is serial, so stages hold no locks. Each handler
+// sees the whole conversation as [Message] values, in both directions and in
+// causal order, and speaks through the [Writer] that it is handed.
+//
+// Most programs need only the helpers: [On] observes, [Answer] replies, [Edit]
+// changes, [Tap] branches off and [Mux] routes. To drop a message, write a
+// [Middleware] that does not call the next handler.
+//
+// A driver makes a session with [NewSession] and feeds it bytes. Packages
+// capture, replay and proxy are such drivers, and use nothing but this API.
+package maple

@@ -1,0 +1,77 @@
+package maple
+
+// A Mux is a [Handler] that routes decoded frames by opcode or category, and
+// events by category. An opcode's route wins over its category's, and a later
+// route over an earlier one. Every route gets the other kinds of message.
+//
+// The zero value is ready. Add all routes before the first session opens.
+type Mux struct {
+	// Default, if set, gets the frames and events that have no route.
+	Default Handler
+
+	routes     []Handler
+	opcodes    map[opcodeRoute]Handler
+	categories map[Category]Handler
+}
+
+type opcodeRoute struct {
+	dir    Direction
+	opcode Opcode
+}
+
+// HandleOpcodes routes the frames that have one of the opcodes in dir to h.
+func (x *Mux) HandleOpcodes(h Handler, dir Direction, opcodes ...Opcode) {
+	if x.opcodes == nil {
+		x.opcodes = map[opcodeRoute]Handler{}
+	}
+	x.routes = append(x.routes, h)
+	for _, opcode := range opcodes {
+		x.opcodes[opcodeRoute{dir, opcode}] = h
+	}
+}
+
+// HandleCategories routes the frames and events of the categories to h.
+func (x *Mux) HandleCategories(h Handler, categories ...Category) {
+	if x.categories == nil {
+		x.categories = map[Category]Handler{}
+	}
+	x.routes = append(x.routes, h)
+	for _, category := range categories {
+		x.categories[category] = h
+	}
+}
+
+// ServeMessage passes m along its route.
+func (x *Mux) ServeMessage(w Writer, m Message) error {
+	switch m.Kind {
+	case KindOpen:
+		return Stage{Name: "maple.Mux", Needs: Decoded, Repeats: true}.Open(HandlerFunc(x.serveAll), w, m)
+	case KindFrame:
+		if h, ok := x.opcodes[opcodeRoute{m.Dir, m.Opcode}]; ok {
+			return h.ServeMessage(w, m)
+		}
+	case KindEvent:
+	default:
+		return x.serveAll(w, m)
+	}
+	if h, ok := x.categories[m.Category]; ok {
+		return h.ServeMessage(w, m)
+	}
+	return x.serveDefault(w, m)
+}
+
+func (x *Mux) serveAll(w Writer, m Message) error {
+	for _, h := range x.routes {
+		if err := h.ServeMessage(w, m); err != nil {
+			return err
+		}
+	}
+	return x.serveDefault(w, m)
+}
+
+func (x *Mux) serveDefault(w Writer, m Message) error {
+	if x.Default == nil {
+		return nil
+	}
+	return x.Default.ServeMessage(w, m)
+}

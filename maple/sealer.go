@@ -1,0 +1,54 @@
+package maple
+
+import (
+	"fmt"
+	"slices"
+)
+
+// A Sealer turns messages back into wire bytes. It is one outgoing stream in each
+// direction, with cipher state apart from that of the received bytes and of any
+// other Sealer. A session has one for its peers; a recorder makes its own.
+type Sealer struct{ steps []sealStep }
+
+type sealStep struct {
+	from, to Layer
+	wrap     func(Direction, []byte) ([]byte, error)
+}
+
+// NewSealer returns the inverse of the stages that an opening message has passed.
+func NewSealer(opening Message) *Sealer {
+	var s Sealer
+	for _, st := range stagesAbove(opening) {
+		s.add(st)
+	}
+	return &s
+}
+
+func (s *Sealer) add(st Stage) {
+	if st.Inverse != nil {
+		s.steps = append(s.steps, sealStep{from: st.Gives, to: st.Needs, wrap: st.Inverse()})
+	}
+}
+
+// Seal returns the wire bytes of the next message in m's direction. Data and
+// greetings are wire bytes already.
+func (s *Sealer) Seal(m Message) ([]byte, error) {
+	if m.Kind != KindFrame {
+		return m.Bytes, nil
+	}
+	b, layer := m.Bytes, m.Layer
+	for _, step := range slices.Backward(s.steps) {
+		if layer < step.from {
+			continue
+		}
+		var err error
+		if b, err = step.wrap(m.Dir, b); err != nil {
+			return nil, fmt.Errorf("sealing a frame of the %s: %w", m.Dir.Sender(), err)
+		}
+		layer = step.to
+	}
+	if layer > Framed {
+		return nil, fmt.Errorf("no stage can seal a %s frame: add the game's framing and cipher to the chain", layer)
+	}
+	return b, nil
+}

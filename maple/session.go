@@ -1,0 +1,236 @@
+package maple
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"net/netip"
+	"runtime/debug"
+	"sync"
+	"time"
+)
+
+// ErrClosed is the result of using a session that has ended without an error.
+var ErrClosed = errors.New("session is closed")
+
+// Info is what is known about a connection. The driver fills in what it can,
+// and stages add what the traffic shows.
+type Info struct {
+	// Stream numbers the connection within its capture or listener.
+	Stream int
+	// Client and Server are the endpoints, if known. They are private.
+	Client, Server netip.AddrPort
+	// Protocol names the version, such as "gms83". Empty means not known yet.
+	Protocol string
+	// Connection names its kind, such as "login". Empty means not known yet.
+	Connection string
+}
+
+// Config describes a session to [NewSession]. The zero value is an offline
+// session on the wall clock.
+type Config struct {
+	Info Info
+	// Layer says how far the input is already unwrapped.
+	Layer Layer
+	// Start, if set, puts the session on a clock that begins there and moves
+	// only by [Session.Advance].
+	Start time.Time
+	// Output takes what is sent or forwarded to a peer: messages of [KindData]
+	// with wire bytes, which it may keep, and of [KindEnd]. It must queue them and
+	// never block; its error ends the session. A session without it is offline.
+	Output func(Message) error
+	// Shadow, if set, takes what an offline session's handlers send and emit.
+	Shadow func(Message)
+}
+
+// A Session is one connection on its way through a handler.
+//
+// Feed, FeedMessage, Advance, Do, Close and Err are for drivers and other
+// goroutines: they wait their turn, so a handler must not call them on its own
+// session. Context may be called anywhere. All else, the Info field included,
+// is for handlers, timers and the function given to Do.
+type Session struct {
+	Info Info
+
+	handler Handler
+	output  func(Message) error
+	shadow  func(Message)
+	ctx     context.Context //nolint:containedctx // a session is a request's lifetime
+	cancel  context.CancelCauseFunc
+	unwatch func() bool
+
+	mu     sync.Mutex
+	closed bool
+	err    error
+
+	clock  clock
+	outbox outbox
+	slab   slab
+	locals []local
+	wiring wiring
+
+	frames   [2]int // delivered so far, by direction
+	fed      [2]int64
+	category Category // of the frame being served, for the events that it causes
+
+	scripted    bool
+	afterScript []func(Writer) error
+}
+
+// NewSession opens a session: it sends [KindOpen] down h, and returns the error
+// of a chain that is wrongly assembled. The session ends when ctx does.
+func NewSession(ctx context.Context, h Handler, cfg Config) (*Session, error) {
+	s := &Session{Info: cfg.Info, handler: h, output: cfg.Output, shadow: cfg.Shadow}
+	s.ctx, s.cancel = context.WithCancelCause(ctx)
+	s.clock.start(cfg.Start)
+	err := s.turn(func() error {
+		s.unwatch = context.AfterFunc(ctx, func() { _ = s.Close(context.Cause(ctx)) })
+		return s.serve(Message{Kind: KindOpen, Layer: cfg.Layer, Event: &assembly{}})
+	})
+	if err != nil {
+		return nil, err
+	}
+	return s, nil
+}
+
+// Context is done once the session has ended.
+func (s *Session) Context() context.Context { return s.ctx }
+
+// Live reports whether the session has peers to write to.
+func (s *Session) Live() bool { return s.output != nil }
+
+// Feed serves bytes that arrived from a peer, cut anywhere. It copies them. An
+// error means that the session has ended.
+func (s *Session) Feed(dir Direction, data []byte) error {
+	return s.FeedMessage(Message{Kind: KindData, Dir: dir, Bytes: data})
+}
+
+// FeedMessage is Feed for any input between the opening and the closing: a
+// [Plaintext] frame, a gap, a recorded event or the end of one direction.
+func (s *Session) FeedMessage(m Message) error {
+	return s.turn(func() error {
+		if m.Kind == KindOpen || m.Kind == KindClose {
+			return fmt.Errorf("a message of kind %s cannot be fed", m.Kind)
+		}
+		m.Bytes = s.slab.clone(m.Bytes)
+		s.place(&m)
+		return s.serve(m)
+	})
+}
+
+// place gives unframed input its offset in the stream.
+func (s *Session) place(m *Message) {
+	if m.Layer != Stream {
+		return
+	}
+	m.Offset, m.WireLength = s.fed[m.Dir], len(m.Bytes)
+	s.fed[m.Dir] += int64(len(m.Bytes))
+	if gap, ok := m.Event.(*Gap); ok {
+		m.Event = &Gap{Offset: m.Offset, Bytes: gap.Bytes, Frames: gap.Frames}
+		s.fed[m.Dir] += max(gap.Bytes, 0)
+	}
+}
+
+// Do runs f in the session's turn and returns once what f sent has been queued
+// for the peers. An error from f is only returned; a panic ends the session.
+func (s *Session) Do(f func(Writer) error) error {
+	var result error
+	err := s.turn(func() error {
+		result = f(Writer{session: s})
+		return nil
+	})
+	return errors.Join(result, err)
+}
+
+// Close ends the session, if it is still open: it cancels the timers and sends
+// [KindClose] down the chain, with cause as its Err. It returns the same as Err.
+func (s *Session) Close(cause error) error {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	s.end(cause)
+	return s.err
+}
+
+// Err returns what ended the session: nil while it is open or after a normal end.
+func (s *Session) Err() error {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	return s.err
+}
+
+// turn runs work alone, then whatever it queued.
+func (s *Session) turn(work func() error) error {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	if s.closed {
+		if s.err != nil {
+			return s.err
+		}
+		return ErrClosed
+	}
+	s.clock.tick()
+	if err := s.settle(work); err != nil || s.outbox.closing {
+		s.end(err)
+	}
+	return s.err
+}
+
+func (s *Session) settle(work func() error) (err error) {
+	defer rescue(&err)
+	if err := work(); err != nil {
+		return err
+	}
+	return s.flush()
+}
+
+func (s *Session) end(cause error) {
+	if s.closed {
+		return
+	}
+	s.closed = true
+	s.clock.stop()
+	s.outbox.queue, s.afterScript = nil, nil
+	s.unwatch()
+	s.err = cause
+	if err := s.settle(func() error { return s.serve(Message{Kind: KindClose, Err: cause}) }); cause == nil {
+		s.err = err
+	}
+	s.cancel(s.err)
+}
+
+func rescue(err *error) {
+	if v := recover(); v != nil {
+		*err = fmt.Errorf("handler panicked: %v\n%s", v, debug.Stack())
+	}
+}
+
+// serve stamps m and sends it down the whole chain.
+func (s *Session) serve(m Message) error {
+	m.Session, m.Time = s, s.clock.now
+	switch m.Kind {
+	case KindFrame:
+		return ServeFrame(s.handler, Writer{session: s}, m)
+	case KindEvent:
+		m.Name = m.Event.EventKind()
+	default:
+	}
+	m.Index, m.DirIndex = s.frames[0]+s.frames[1]-1, s.frames[m.Dir]-1
+	return s.handler.ServeMessage(Writer{session: s}, m)
+}
+
+// ServeFrame is how a stage that splits a stream hands on each frame. It numbers
+// m, passes it to next, and then lets out what was sent in reply, so that the
+// following frame meets the state which this one left.
+func ServeFrame(next Handler, w Writer, m Message) error {
+	s := w.session
+	if s.outbox.closing && !m.Sent {
+		return nil
+	}
+	m.Session, m.Time, m.Kind = s, s.clock.now, KindFrame
+	m.Index, m.DirIndex = s.frames[0]+s.frames[1], s.frames[m.Dir]
+	s.frames[m.Dir]++
+	if err := next.ServeMessage(w, m); err != nil || w.tapped {
+		return err
+	}
+	return s.flush()
+}
