@@ -1,0 +1,154 @@
+package wire
+
+import (
+	"fmt"
+
+	"github.com/maplewire/maplewire/maple"
+)
+
+// Result is what a table makes of a packet's bytes.
+type Result struct {
+	Opcode   maple.Opcode
+	Coverage maple.Coverage
+	// Layout is the row that fits, or else the one that came closest. It is nil for
+	// an opcode that the table does not have.
+	Layout *Layout
+	// Packet is nil unless the coverage is full or partial.
+	Packet maple.Packet
+	// Err is an [*Error]: why the packet is unknown or invalid, or a note on a
+	// partial one.
+	Err error
+}
+
+// attempt is the outcome of one layout.
+type attempt struct {
+	Result
+	fields   []Field
+	consumed int
+}
+
+// Decode reads b, which starts with the opcode. Of several layouts, the first that
+// consumes b wins. An empty connection means that its kind is not known: an opcode
+// that several kinds use is then unknown.
+func (t *Table) Decode(connection string, dir maple.Direction, b []byte) Result {
+	return t.decode(connection, dir, b, false).Result
+}
+
+// Fields lists the fields of b after the opcode, as far as they can be read. Bytes
+// beyond that are a last, private field: "trailing" if the layout fits, and "unread"
+// if not.
+func (t *Table) Fields(connection string, dir maple.Direction, b []byte) []Field {
+	a := t.decode(connection, dir, b, true)
+	if a.consumed == len(b) {
+		return a.fields
+	}
+	rest := Field{Name: "unread", Type: TypeBytes, Offset: a.consumed, Length: len(b) - a.consumed, Private: true, Bytes: b[a.consumed:]}
+	if a.Packet != nil {
+		rest.Name = "trailing"
+	}
+	return append(a.fields, rest)
+}
+
+func (t *Table) decode(connection string, dir maple.Direction, b []byte, tracing bool) attempt {
+	size := t.format.OpcodeSize[dir]
+	if len(b) < size {
+		return attempt{Result: Result{Coverage: maple.Invalid, Err: &Error{Reason: "the packet is too short for an opcode"}}}
+	}
+	best := attempt{Result: Result{Opcode: maple.Opcode(littleEndian(b[:size]))}, consumed: size}
+	layouts := t.byOpcode[dir][best.Opcode]
+	if connection == "" && ambiguous(layouts) {
+		best.Err = &Error{Opcode: best.Opcode, Reason: "its meaning depends on the kind of connection, which is not known yet"}
+		return best
+	}
+	for _, l := range layouts {
+		switch {
+		case !l.serves(connection):
+		case l.run != nil:
+			a := t.try(l, b, tracing)
+			if a.Packet != nil && a.consumed == len(b) {
+				return a
+			}
+			if best.Err == nil || a.beats(&best) {
+				best = a
+			}
+		case best.Layout == nil:
+			best.Layout = l
+		}
+	}
+	if best.Err == nil {
+		best.Err = &Error{Opcode: best.Opcode, Offset: size, Reason: "no layout is known"}
+	}
+	return best
+}
+
+func ambiguous(layouts []*Layout) bool {
+	var kind string
+	for _, l := range layouts {
+		if l.Connection != "" && kind != "" && l.Connection != kind {
+			return true
+		}
+		kind = max(kind, l.Connection)
+	}
+	return false
+}
+
+// beats prefers a layout that fits, and then the one that read more.
+func (a *attempt) beats(other *attempt) bool {
+	if fits := a.Packet != nil; fits != (other.Packet != nil) {
+		return fits
+	}
+	return a.consumed > other.consumed
+}
+
+func (t *Table) try(l *Layout, b []byte, tracing bool) attempt {
+	c := t.codec()
+	defer c.release()
+	c.buf, c.pos, c.tracing = b, t.format.OpcodeSize[l.Dir], tracing
+	p := l.create()
+	l.run(p, c)
+	if c.err == nil && c.pos < len(b) {
+		t.leftOver(c)
+	}
+
+	a := attempt{Result: Result{Opcode: l.Opcode, Layout: l, Coverage: maple.Full}, fields: c.fields, consumed: c.pos}
+	if c.err != nil {
+		c.err.Opcode = l.Opcode
+		a.Coverage, a.Err = c.err.coverage, c.err
+		return a
+	}
+	if c.opaque {
+		a.Coverage = maple.Partial
+	}
+	if c.note != nil {
+		c.note.Opcode = l.Opcode
+		a.Coverage, a.Err = maple.Partial, c.note
+	}
+	p.residue().odd = c.odd
+	if l.pinned || len(t.byType[l.goType]) > 1 && t.LayoutOf(p) != l {
+		p.residue().layout = l
+	}
+	a.Packet = p
+	return a
+}
+
+func (t *Table) leftOver(c *Codec) {
+	c.lastName, c.lastStart = "", c.pos
+	reason := fmt.Sprintf("%d bytes are left over", len(c.buf)-c.pos)
+	if !t.format.Trailing {
+		c.fail(maple.Invalid, reason)
+		return
+	}
+	c.Note(reason)
+	c.oddities().trailing = c.buf[c.pos:]
+}
+
+func (t *Table) codec() *Codec {
+	c := codecs.Get().(*Codec) //nolint:forcetypeassert // the pool holds nothing else
+	c.charset = t.format.Charset
+	return c
+}
+
+func (c *Codec) release() {
+	*c = Codec{}
+	codecs.Put(c)
+}

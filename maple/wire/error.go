@@ -1,0 +1,28 @@
+package wire
+
+import (
+	"fmt"
+
+	"github.com/maplewire/maplewire/maple"
+)
+
+// An Error says where and why a packet and its layout part ways. It holds no
+// value from the packet, so it is safe to show.
+type Error struct {
+	Opcode maple.Opcode
+	// Field is the name of the field, or empty if the trouble is with none.
+	Field string
+	// Offset counts from the start of the opcode.
+	Offset int
+	Reason string
+
+	coverage maple.Coverage
+}
+
+// Error names the opcode, the field and the offset.
+func (e *Error) Error() string {
+	if e.Field == "" {
+		return fmt.Sprintf("opcode %d, offset %d: %s", e.Opcode, e.Offset, e.Reason)
+	}
+	return fmt.Sprintf("opcode %d, field %s at offset %d: %s", e.Opcode, e.Field, e.Offset, e.Reason)
+}

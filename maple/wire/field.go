@@ -1,0 +1,81 @@
+package wire
+
+import (
+	"encoding/hex"
+	"iter"
+	"net/netip"
+	"strconv"
+)
+
+// A Field is one named part of a packet, with its true value.
+type Field struct {
+	// Name is empty for an element of a list.
+	Name string
+	Type Type
+	// Offset counts from the start of the opcode; below a field of [TypeZlib], from
+	// the start of the inflated bytes.
+	Offset, Length int
+
+	// Private says that the value must not be shown unless the user asks.
+	Private bool
+	// ID names the kind of thing that a private number identifies, such as "mob".
+	ID string
+
+	// Number is the value of an integer or a bool. Signed ones are sign-extended.
+	Number uint64
+	Float  float64
+	Text   string
+	// Bytes is the value of a byte run or an address.
+	Bytes []byte
+	// Fields is the content of a nested field.
+	Fields []Field
+}
+
+// Value returns the value as text, even if it is private: a number in decimal,
+// bytes in hex, text unquoted, and nothing for a nested field.
+func (f Field) Value() string {
+	switch t := f.Type; {
+	case t.IsSigned():
+		return strconv.FormatInt(int64(f.Number), 10)
+	case t.IsInteger():
+		return strconv.FormatUint(f.Number, 10)
+	case t == TypeBool:
+		return strconv.FormatBool(f.Number != 0)
+	case t == TypeF32:
+		return strconv.FormatFloat(f.Float, 'g', -1, 32)
+	case t == TypeF64:
+		return strconv.FormatFloat(f.Float, 'g', -1, 64)
+	case t == TypeIPv4:
+		addr, _ := netip.AddrFromSlice(f.Bytes)
+		return addr.String()
+	case t == TypeBytes:
+		return hex.EncodeToString(f.Bytes)
+	default:
+		return f.Text
+	}
+}
+
+// Leaves yields the fields that hold a value, in wire order, each with its path,
+// such as "path.steps[2].x".
+func Leaves(fields []Field) iter.Seq2[string, Field] {
+	return func(yield func(string, Field) bool) { walk("", false, fields, yield) }
+}
+
+func walk(parent string, indexed bool, fields []Field, yield func(string, Field) bool) bool {
+	for i, f := range fields {
+		path := f.Name
+		if indexed {
+			path = parent + "[" + strconv.Itoa(i) + "]"
+		} else if parent != "" {
+			path = parent + "." + f.Name
+		}
+		if f.Type.IsNested() {
+			if !walk(path, f.Type == TypeList, f.Fields, yield) {
+				return false
+			}
+		} else if !yield(path, f) {
+			return false
+		}
+	}
+	return true
+}

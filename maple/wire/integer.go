@@ -1,0 +1,216 @@
+package wire
+
+import (
+	"encoding/binary"
+	"math"
+	"slices"
+
+	"github.com/maplewire/maplewire/maple"
+)
+
+// Integer is any integer type.
+type Integer interface {
+	~int | ~int8 | ~int16 | ~int32 | ~int64 | ~uint | ~uint8 | ~uint16 | ~uint32 | ~uint64
+}
+
+// Int is an integer of wire type t. T must be at least as wide as t. Encoding
+// refuses a value that t cannot hold.
+func Int[T Integer](c *Codec, t Type, name string, v *T) {
+	if !c.encoding {
+		*v = T(c.readInt(t, name))
+		return
+	}
+	x := t.extend(uint64(*v))
+	c.writeInt(t, name, x, c.rewrite)
+	if T(x) != *v {
+		c.fail(maple.Invalid, "the value does not fit in "+t.String())
+	}
+}
+
+// Ints is a fixed run of integers, such as an array sliced with [:].
+func Ints[T Integer](c *Codec, t Type, name string, values []T) {
+	id := c.next.id
+	list := c.open(name)
+	for i := range values {
+		c.next.id = id
+		Int(c, t, "", &values[i])
+	}
+	c.shut(TypeList, list)
+}
+
+// Default is [Int] for an unexported field whose usual value is not zero. *v holds
+// the value XOR usual, so a literal that leaves it out encodes as usual.
+func Default[T Integer](c *Codec, t Type, name string, v *T, usual T) {
+	x := *v ^ usual
+	Int(c, t, name, &x)
+	if !c.encoding {
+		*v = x ^ usual
+	}
+}
+
+// Enum is [Int] for a field that has one of the known values. Any other makes the
+// packet an unknown variant.
+func Enum[T Integer](c *Codec, t Type, name string, v *T, known ...T) {
+	if c.random != nil {
+		c.plan(t, uint64(known[c.random.IntN(len(known))]))
+	}
+	Int(c, t, name, v)
+	c.Expect(slices.Contains(known, *v), "no layout is known for this value")
+}
+
+// Selector is [Int] for a field that may have any value, but on which the layout
+// branches for the listed ones. Samples favour them, so tests reach each branch.
+func Selector[T Integer](c *Codec, t Type, name string, v *T, branches ...T) {
+	if c.random != nil {
+		if i := c.random.IntN(len(branches) + 1); i < len(branches) {
+			c.plan(t, uint64(branches[i]))
+		}
+	}
+	Int(c, t, name, v)
+}
+
+// Range is [Int] for a field that is invalid outside low to high.
+func Range[T Integer](c *Codec, t Type, name string, v *T, low, high T) {
+	if c.random != nil {
+		c.plan(t, uint64(low)+c.random.Uint64N(max(uint64(high)-uint64(low)+1, 1)))
+	}
+	Int(c, t, name, v)
+	c.Check(low <= *v && *v <= high, "the value is out of range")
+}
+
+// Mask is [Int] for bits that announce later fields. A bit outside known makes
+// the packet an unknown variant.
+func Mask[T Integer](c *Codec, t Type, name string, v *T, known T) {
+	if c.random != nil {
+		c.plan(t, c.random.Uint64()&uint64(known))
+	}
+	Int(c, t, name, v)
+	c.Expect(*v&^known == 0, "no layout is known for one of its bits")
+}
+
+// Const is an integer that every known packet has. Any other value makes the
+// packet an unknown variant.
+func (c *Codec) Const(t Type, name string, value int64) {
+	want := t.extend(uint64(value))
+	if c.encoding {
+		c.writeInt(t, name, want, nil)
+		return
+	}
+	if c.random != nil {
+		c.plan(t, want)
+	}
+	c.Expect(c.readInt(t, name) == want, notConstant)
+}
+
+const notConstant = "it differs from the constant in every known packet"
+
+// Count is the length of a later list or run. It writes n, or reads and returns
+// the count.
+func (c *Codec) Count(t Type, name string, n int) int {
+	if c.encoding {
+		c.writeInt(t, name, uint64(n), nil)
+		c.Check(t.extend(uint64(n)) == uint64(n), "there are more than it can count")
+		return n
+	}
+	if c.random != nil {
+		c.plan(t, c.random.Uint64N(sampleCount+1))
+	}
+	count := c.readInt(t, name)
+	if count > math.MaxInt32 {
+		c.fail(maple.Invalid, "the count is negative or too large")
+		return 0
+	}
+	return int(count)
+}
+
+// Bool is one byte, true unless zero. A value above 1 survives re-encoding.
+func (c *Codec) Bool(name string, v *bool) {
+	m := c.begin(name)
+	if c.encoding {
+		f := c.describe(TypeBool, name, m)
+		if *v {
+			f.Number = 1
+		}
+		f = c.rewritten(f)
+		c.buf = append(c.buf, byte(min(f.Number, 1)))
+		c.respell(f)
+		return
+	}
+	if c.random != nil {
+		c.buf = append(c.buf, []byte{0, 0, 1, 1, 5}[c.random.IntN(5)])
+	}
+	c.ordinal++
+	b, ok := c.take(1)
+	if !ok {
+		return
+	}
+	if *v = b[0] != 0; b[0] > 1 {
+		c.keepSpelling([]byte{1})
+	}
+	if c.tracing {
+		c.traceNumber(TypeBool, name, m, uint64(b[0]))
+	}
+}
+
+func (c *Codec) readInt(t Type, name string) uint64 {
+	m := c.begin(name)
+	if c.random != nil {
+		c.inventInt(t)
+	}
+	var x uint64
+	if t >= Varint {
+		x = c.readVariable(t)
+	} else if b, ok := c.take(t.size()); ok {
+		x = t.extend(littleEndian(b))
+	}
+	if c.traced() {
+		c.traceNumber(t, name, m, x)
+	}
+	return x
+}
+
+func (c *Codec) traceNumber(t Type, name string, m mark, x uint64) {
+	f := c.describe(t, name, m)
+	f.Number = x
+	c.fields = append(c.fields, f)
+}
+
+func (c *Codec) writeInt(t Type, name string, x uint64, rewrite func(*Field)) {
+	m := c.begin(name)
+	if rewrite == nil && t < Varint {
+		c.buf = appendInt(c.buf, t, x)
+		return
+	}
+	f := c.describe(t, name, m)
+	if f.Number = x; rewrite != nil {
+		f = c.rewritten(f)
+	}
+	c.buf = appendInt(c.buf, t, t.extend(f.Number))
+	if t >= Varint {
+		c.respell(f)
+	}
+}
+
+func littleEndian(b []byte) uint64 {
+	switch len(b) {
+	case 1:
+		return uint64(b[0])
+	case 2:
+		return uint64(binary.LittleEndian.Uint16(b))
+	case 4:
+		return uint64(binary.LittleEndian.Uint32(b))
+	default:
+		return binary.LittleEndian.Uint64(b)
+	}
+}
+
+func appendInt(b []byte, t Type, x uint64) []byte {
+	switch t {
+	case Varint:
+		return binary.AppendUvarint(b, x)
+	case Packed:
+		return appendPacked(b, x)
+	default:
+		return binary.LittleEndian.AppendUint64(b, x)[:len(b)+t.size()]
+	}
+}

@@ -1,0 +1,127 @@
+package wire
+
+import "github.com/maplewire/maplewire/maple"
+
+// firstListRoom bounds what a count alone can make the codec allocate.
+const firstListRoom = 64
+
+// Group nests the fields that layout names under one name.
+func (c *Codec) Group(name string, layout func()) {
+	group := c.open(name)
+	layout()
+	c.shut(TypeGroup, group)
+}
+
+// Block is [Codec.Group] for a struct that has a layout of its own.
+func Block[T any](c *Codec, name string, v *T, layout func(*T, *Codec)) {
+	group := c.open(name)
+	layout(v, c)
+	c.shut(TypeGroup, group)
+}
+
+// List is n elements, each of at least one byte. An element whose only field has
+// no name is listed as that field.
+func List[T any](c *Codec, name string, n int, list *[]T, element func(*T, *Codec)) {
+	open := c.open(name)
+	switch {
+	case c.encoding:
+		c.Check(len(*list) == n, "the list has the wrong number of elements")
+		writeElements(c, *list, element)
+	case n < 0 || n > len(c.Unread()) && (c.random == nil || n > sampleLimit):
+		c.fail(maple.Invalid, "its count is negative, or more than the bytes that are left")
+	case n > 0:
+		*list = make([]T, 0, min(n, firstListRoom))
+		for len(*list) < n && c.err == nil {
+			readElement(c, list, element)
+		}
+	}
+	c.shut(TypeList, open)
+}
+
+// Until is a list that ends where an element would start with the integer end, of
+// type t. That terminator is listed as a field after the list.
+func Until[T any](c *Codec, name string, t Type, end int64, list *[]T, element func(*T, *Codec)) {
+	var room [9]byte
+	terminator := string(appendInt(room[:0], t, uint64(end)))
+	ends := func(b []byte) bool { return len(b) >= len(terminator) && string(b[:len(terminator)]) == terminator }
+	open := c.open(name)
+	if c.encoding {
+		for i := range *list {
+			start := len(c.buf)
+			writeElements(c, (*list)[i:i+1], element)
+			c.Check(!ends(c.buf[start:]), "an element starts with the value that ends the list")
+		}
+	} else {
+		for c.more(!ends(c.Unread())) {
+			readElement(c, list, element)
+		}
+	}
+	c.shut(TypeList, open)
+	if c.tracing {
+		name += "_end"
+	}
+	c.Const(t, name, end)
+}
+
+// ToEnd is a list that runs to the end of the packet.
+func ToEnd[T any](c *Codec, name string, list *[]T, element func(*T, *Codec)) {
+	open := c.open(name)
+	if c.encoding {
+		writeElements(c, *list, element)
+	} else {
+		for c.more(len(c.Unread()) > 0) {
+			readElement(c, list, element)
+		}
+	}
+	c.shut(TypeList, open)
+}
+
+// more decides whether a list without a count goes on.
+func (c *Codec) more(found bool) bool {
+	if c.random != nil {
+		found = c.random.IntN(2) == 0
+	}
+	return found && c.err == nil
+}
+
+func readElement[T any](c *Codec, list *[]T, element func(*T, *Codec)) {
+	var zero T
+	*list = append(*list, zero)
+	start := c.pos
+	Block(c, "", &(*list)[len(*list)-1], element)
+	c.Check(c.pos > start, "an element of the list is empty")
+}
+
+func writeElements[T any](c *Codec, list []T, element func(*T, *Codec)) {
+	for i := range list {
+		Block(c, "", &list[i], element)
+	}
+}
+
+// nesting is what a group or list restores when it is done.
+type nesting struct {
+	name     string
+	start    int
+	hidden   bool
+	siblings []Field
+}
+
+func (c *Codec) open(name string) nesting {
+	m := c.begin(name)
+	n := nesting{name: name, start: c.lastStart, hidden: c.hidden, siblings: c.fields}
+	c.hidden, c.fields = c.hidden || m.private, nil
+	return n
+}
+
+func (c *Codec) shut(t Type, n nesting) {
+	if c.tracing {
+		f := Field{Name: n.name, Type: t, Offset: n.start, Length: c.pos - n.start, Private: c.hidden, Fields: c.fields}
+		if t == TypeGroup && f.Name == "" && len(f.Fields) == 1 && f.Fields[0].Name == "" {
+			f = f.Fields[0]
+		}
+		if c.fields = n.siblings; c.err == nil || f.Length > 0 {
+			c.fields = append(c.fields, f)
+		}
+	}
+	c.hidden = n.hidden
+}

@@ -1,0 +1,66 @@
+package wire
+
+import "github.com/maplewire/maplewire/maple"
+
+// Rewrite returns a copy of b in which change has had its way with every value but
+// constants and counts. It must keep the length of byte runs, and the branches that
+// the layout takes. The fields that it gets have no Length, unless they are runs.
+//
+// If no layout fits b, or one refuses a changed value, Rewrite keeps only the opcode
+// and the public fields that can be read, and blanks the rest.
+func (t *Table) Rewrite(connection string, dir maple.Direction, b []byte, change func(*Field)) []byte {
+	if p := t.Decode(connection, dir, b).Packet; p != nil {
+		if out, err := t.encode(p, change); err == nil {
+			return out
+		}
+	}
+	out := make([]byte, len(b))
+	if size := t.format.OpcodeSize[dir]; len(b) >= size {
+		copy(out, b[:size])
+		keepPublic(out, b, t.Fields(connection, dir, b))
+	}
+	return out
+}
+
+// keepPublic copies the public fields, and as much of the private ones as keeps the
+// others in their places.
+func keepPublic(out, b []byte, fields []Field) {
+	for _, f := range fields {
+		to, from := out[f.Offset:f.Offset+f.Length], b[f.Offset:]
+		switch {
+		case f.Type == TypeZlib:
+		case f.Type.IsNested():
+			keepPublic(out, b, f.Fields)
+		case !f.Private:
+			copy(to, from)
+		case f.Type == Str || f.Type == WStr || f.Type == WStr0:
+			copy(to[:2], from)
+		case f.Type == LStr:
+			copy(to[:4], from)
+		case f.Type == Packed:
+			to[0] = 1<<(f.Length-1) - 1
+		case f.Type == Varint:
+			fill(to[:f.Length-1], 0x80)
+		case f.Type == CStr:
+			fill(to[:f.Length-1], 'x')
+		case f.Type == WCStr:
+			fill(to[:f.Length-2], 'x')
+		}
+	}
+}
+
+func fill(b []byte, with byte) {
+	for i := range b {
+		b[i] = with
+	}
+}
+
+// rewritten returns f as it is to be written.
+func (c *Codec) rewritten(f Field) Field {
+	if c.rewrite == nil {
+		return f
+	}
+	changed := f // only this copy escapes, and only here
+	c.rewrite(&changed)
+	return changed
+}

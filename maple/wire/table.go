@@ -1,0 +1,91 @@
+package wire
+
+import (
+	"cmp"
+	"reflect"
+	"slices"
+
+	"golang.org/x/text/encoding"
+
+	"github.com/maplewire/maplewire/maple"
+	"github.com/maplewire/maplewire/maple/category"
+)
+
+const unknownCategory = category.Unknown
+
+// Format is what all the packets of one protocol version share.
+type Format struct {
+	// Name is the version's name, such as "gms83".
+	Name string
+	// OpcodeSize is the width of the opcode by direction: 1, 2 or 4 bytes, or 0 for 2.
+	OpcodeSize [2]int
+	// MaxSize, if set, is the most bytes that an encoded packet may have.
+	MaxSize int
+	// Trailing says that bytes after a layout make a packet partial, not invalid.
+	Trailing bool
+	// Charset is the encoding of 8-bit text. Nil means UTF-8.
+	Charset encoding.Encoding
+}
+
+// A Table holds the layouts of one protocol version. It never changes, so any
+// number of sessions may share it.
+type Table struct {
+	format   Format
+	layouts  []*Layout // in the order in which they are tried
+	byOpcode [2]map[maple.Opcode][]*Layout
+	byType   map[reflect.Type][]*Layout
+}
+
+// NewTable returns a table of the layouts. Those of one opcode are tried in order.
+func NewTable(format Format, layouts ...*Layout) *Table {
+	t := &Table{format: format, layouts: slices.Clone(layouts), byType: map[reflect.Type][]*Layout{}}
+	for dir := range t.byOpcode {
+		t.format.OpcodeSize[dir] = cmp.Or(format.OpcodeSize[dir], 2)
+		t.byOpcode[dir] = map[maple.Opcode][]*Layout{}
+	}
+	for _, l := range layouts {
+		t.byOpcode[l.Dir][l.Opcode] = append(t.byOpcode[l.Dir][l.Opcode], l)
+		if l.run != nil {
+			t.byType[l.goType] = append(t.byType[l.goType], l)
+		}
+	}
+	return t
+}
+
+// With returns a table that tries the given layouts first, and then those of t.
+func (t *Table) With(layouts ...*Layout) *Table {
+	return NewTable(t.format, slices.Concat(layouts, t.layouts)...)
+}
+
+// Format returns what the table's packets share.
+func (t *Table) Format() Format { return t.format }
+
+// Layouts returns the rows by direction and opcode. Those of one opcode are in the
+// order in which they are tried.
+func (t *Table) Layouts() []*Layout {
+	return slices.SortedStableFunc(slices.Values(t.layouts), func(a, b *Layout) int {
+		return cmp.Or(cmp.Compare(a.Dir, b.Dir), cmp.Compare(a.Opcode, b.Opcode))
+	})
+}
+
+// LayoutOf returns the layout that encodes p, or nil if the version has none.
+func (t *Table) LayoutOf(p maple.Packet) *Layout {
+	packet, ok := p.(Packet)
+	if !ok {
+		return nil
+	}
+	layouts := t.byType[reflect.TypeOf(p)]
+	if own := packet.residue().layout; own != nil && own.accepts(packet) && slices.Contains(layouts, own) {
+		return own
+	}
+	for _, l := range layouts {
+		if l.accepts(packet) {
+			return l
+		}
+	}
+	return nil
+}
+
+func (t *Table) opcodeType(dir maple.Direction) Type {
+	return [...]Type{1: U8, 2: U16, 4: U32}[t.format.OpcodeSize[dir]]
+}
