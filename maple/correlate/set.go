@@ -1,0 +1,78 @@
+package correlate
+
+import "github.com/maplewire/maplewire/maple"
+
+// A Set is all the correlations of one session, built in or not.
+type Set struct {
+	members []member
+	latest  []Match // those made by the latest frame that made any
+}
+
+// member is a [Queue] of any type.
+type member interface {
+	Name() string
+	Record() Record
+	cancelFrames(first, last int) int
+}
+
+var sets maple.Local[Set]
+
+// Of returns the session's correlations.
+func Of(s *maple.Session) *Set { return sets.Get(s) }
+
+// Records returns a copy of each correlation's record, by name.
+func (s *Set) Records() map[string]Record {
+	records := make(map[string]Record, len(s.members))
+	for _, q := range s.members {
+		records[q.Name()] = q.Record()
+	}
+	return records
+}
+
+// Record returns a copy of one correlation's record, or zero if there is none.
+func (s *Set) Record(name string) Record {
+	if q := s.find(name); q != nil {
+		return q.Record()
+	}
+	return Record{}
+}
+
+// Matches returns the requests that the frame being served has answered, in the
+// stages above the caller. It returns nil for any other message.
+func (s *Set) Matches(m maple.Message) []Match {
+	if m.Kind != maple.KindFrame || len(s.latest) == 0 || s.latest[0].Response != m.Index {
+		return nil
+	}
+	return append([]Match(nil), s.latest...)
+}
+
+// CancelFrame cancels what one frame left pending in any correlation, and returns
+// how many requests that was.
+func (s *Set) CancelFrame(index int) int { return s.cancelFrames(index, index) }
+
+// CancelThrough is CancelFrame for a frame and all before it.
+func (s *Set) CancelThrough(index int) int { return s.cancelFrames(0, index) }
+
+func (s *Set) cancelFrames(first, last int) int {
+	n := 0
+	for _, q := range s.members {
+		n += q.cancelFrames(first, last)
+	}
+	return n
+}
+
+func (s *Set) find(name string) member {
+	for _, q := range s.members {
+		if q.Name() == name {
+			return q
+		}
+	}
+	return nil
+}
+
+func (s *Set) note(match Match) {
+	if len(s.latest) > 0 && s.latest[0].Response != match.Response {
+		s.latest = s.latest[:0]
+	}
+	s.latest = append(s.latest, match)
+}
