@@ -1,0 +1,40 @@
+package main
+
+import (
+	"runtime/debug"
+
+	"github.com/spf13/cobra"
+)
+
+func newRoot() *cobra.Command {
+	root := &cobra.Command{
+		Use:   "maple",
+		Short: "Analyze, replay and proxy game traffic",
+		Example: `  maple analyze session.pcapng
+  maple dump session.pcapng --opcode stat_update --hex
+  maple serve session.pcapng`,
+		Version:       version(),
+		SilenceErrors: true,
+		SilenceUsage:  true,
+	}
+	addGroup(root, "Read a capture", []*cobra.Command{})
+	addGroup(root, "Research and share", []*cobra.Command{})
+	addGroup(root, "Serve and proxy", []*cobra.Command{})
+	addGroup(root, "Inject into a running replay", []*cobra.Command{})
+	return root
+}
+
+func addGroup(root *cobra.Command, title string, commands []*cobra.Command) {
+	root.AddGroup(&cobra.Group{ID: title, Title: title + ":"})
+	for _, command := range commands {
+		command.GroupID = title
+	}
+	root.AddCommand(commands...)
+}
+
+func version() string {
+	if info, ok := debug.ReadBuildInfo(); ok && info.Main.Version != "" {
+		return info.Main.Version
+	}
+	return "(devel)"
+}

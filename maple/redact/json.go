@@ -1,0 +1,126 @@
+package redact
+
+import (
+	"encoding"
+	"encoding/hex"
+	"encoding/json"
+	"fmt"
+	"reflect"
+	"strings"
+	"unicode/utf8"
+)
+
+// JSON returns an event or some state as compact JSON with sorted keys, honouring
+// its json and redact tags. Byte slices are hex, and nil slices and maps are empty.
+func JSON[T any](v View, value T) (json.RawMessage, error) {
+	return json.Marshal(v.tree(reflect.ValueOf(&value).Elem(), ""))
+}
+
+// tree returns what is shown of a value, in types that package json takes as they are.
+func (v View) tree(value reflect.Value, tag string) any {
+	if v.Reveal {
+		tag = ""
+	}
+	kind := value.Kind()
+	switch {
+	case (kind == reflect.Pointer || kind == reflect.Interface) && value.IsNil():
+		return nil
+	case kind == reflect.Pointer || kind == reflect.Interface:
+		return v.tree(value.Elem(), tag)
+	case tag == present || tag == length || tag != "" && !holdsIDs(value.Type()):
+		return hidden(value, tag)
+	case tag != "" && isInteger(value.Type()):
+		return v.alias(tag, integer(value))
+	case tag == "" && marshalsItself(value.Type()):
+		return v.marshaler(value)
+	}
+	switch kind {
+	case reflect.Struct:
+		object := map[string]any{}
+		v.addFields(object, value)
+		return object
+	case reflect.Map:
+		return v.mapTree(value, tag)
+	case reflect.Slice, reflect.Array:
+		return v.listTree(value, tag)
+	case reflect.Float32, reflect.Float64:
+		if !isFinite(value.Float()) {
+			return fmt.Sprint(value.Float())
+		}
+	default:
+	}
+	return value.Interface()
+}
+
+func hidden(value reflect.Value, tag string) any {
+	switch kind := value.Kind(); {
+	case tag == length && kind == reflect.String:
+		return map[string]int{length: utf8.RuneCountInString(value.String())}
+	case tag == length && (kind == reflect.Slice || kind == reflect.Array || kind == reflect.Map):
+		return map[string]int{length: value.Len()}
+	case value.IsZero():
+		return nil
+	default:
+		return present
+	}
+}
+
+// marshaler returns a pointer, since either receiver's method may be the one.
+func (v View) marshaler(value reflect.Value) any {
+	if !v.Reveal {
+		value = v.scrub(value, "")
+	}
+	pointer := reflect.New(value.Type())
+	pointer.Elem().Set(value)
+	return pointer.Interface()
+}
+
+func (v View) addFields(object map[string]any, value reflect.Value) {
+	for field, content := range value.Fields() {
+		name, options, _ := strings.Cut(field.Tag.Get("json"), ",")
+		switch {
+		case name == "-":
+		case field.Anonymous && name == "" && content.Kind() == reflect.Struct:
+			v.addFields(object, content)
+		case !field.IsExported() || omitted(content, options):
+		case name == "":
+			object[field.Name] = v.tree(content, field.Tag.Get("redact"))
+		default:
+			object[name] = v.tree(content, field.Tag.Get("redact"))
+		}
+	}
+}
+
+func omitted(value reflect.Value, options string) bool {
+	if kind := value.Kind(); strings.Contains(options, "omitempty") && (kind == reflect.Slice || kind == reflect.Map) {
+		return value.Len() == 0
+	}
+	return strings.Contains(options, "omit") && value.IsZero()
+}
+
+func (v View) mapTree(value reflect.Value, tag string) map[string]any {
+	keyTag, elementTag := splitTag(value.Type(), tag)
+	object := make(map[string]any, value.Len())
+	for _, key := range sortedKeys(value) {
+		name := v.tree(key, keyTag)
+		if marshaler, ok := name.(encoding.TextMarshaler); ok {
+			text, _ := marshaler.MarshalText() // a key that has no text gets none
+			name = string(text)
+		}
+		object[fmt.Sprint(name)] = v.tree(value.MapIndex(key), elementTag)
+	}
+	return object
+}
+
+func (v View) listTree(value reflect.Value, tag string) any {
+	if value.Type().Elem() == reflect.TypeFor[byte]() && tag == "" {
+		b := make([]byte, value.Len())
+		reflect.Copy(reflect.ValueOf(b), value)
+		return hex.EncodeToString(b)
+	}
+	list := make([]any, value.Len())
+	for i := range list {
+		list[i] = v.tree(value.Index(i), tag)
+	}
+	return list
+}
