@@ -58,6 +58,7 @@ type Session struct {
 	ctx     context.Context //nolint:containedctx // a session is a request's lifetime
 	cancel  context.CancelCauseFunc
 	unwatch func() bool
+	trial   bool
 
 	mu     sync.Mutex
 	closed bool
@@ -80,12 +81,20 @@ type Session struct {
 // NewSession opens a session: it sends [KindOpen] down h, and returns the error
 // of a chain that is wrongly assembled. The session ends when ctx does.
 func NewSession(ctx context.Context, h Handler, cfg Config) (*Session, error) {
-	s := &Session{Info: cfg.Info, handler: h, output: cfg.Output, shadow: cfg.Shadow}
+	return open(ctx, h, cfg, false)
+}
+
+func open(ctx context.Context, h Handler, cfg Config, trial bool) (*Session, error) {
+	s := &Session{Info: cfg.Info, handler: h, output: cfg.Output, shadow: cfg.Shadow, trial: trial}
 	s.ctx, s.cancel = context.WithCancelCause(ctx)
 	s.clock.start(cfg.Start)
 	err := s.turn(func() error {
 		s.unwatch = context.AfterFunc(ctx, func() { _ = s.Close(context.Cause(ctx)) })
-		return s.serve(Message{Kind: KindOpen, Layer: cfg.Layer, Event: &assembly{}})
+		err := s.serve(Message{Kind: KindOpen, Layer: cfg.Layer, Event: &assembly{}})
+		if trial {
+			s.end(err) // before anything that was sent is let out
+		}
+		return err
 	})
 	if err != nil {
 		return nil, err
