@@ -1,0 +1,73 @@
+package socket
+
+import (
+	"errors"
+	"io"
+	"net"
+	"sync"
+
+	"github.com/maplewire/maplewire/maple"
+)
+
+// A reader waits with a small buffer, and borrows a large one while reads fill it.
+const (
+	smallRead = 1 << 10
+	largeRead = 64 << 10
+)
+
+var largeBuffers = sync.Pool{New: func() any { return new([largeRead]byte) }}
+
+// read feeds the session what one peer sends. Once the session has ended it reads on
+// and discards, so that the connection can close without a reset.
+func (k *link) read(conn net.Conn, dir maple.Direction) {
+	small := make([]byte, smallRead)
+	var err error
+	for err == nil {
+		var full bool
+		if full, err = k.readOnce(conn, dir, small); full && err == nil {
+			large, _ := largeBuffers.Get().(*[largeRead]byte)
+			for full && err == nil {
+				full, err = k.readOnce(conn, dir, large[:])
+			}
+			largeBuffers.Put(large)
+		}
+	}
+	k.endOfStream(dir, err)
+}
+
+func (k *link) readOnce(conn net.Conn, dir maple.Direction, buffer []byte) (full bool, err error) {
+	k.queues[dir].awaitRoom()
+	n, err := conn.Read(buffer)
+	if n > 0 && k.session.Context().Err() == nil {
+		k.touch()
+		k.feed(dir, buffer[:n])
+	}
+	return n == len(buffer), err
+}
+
+// feed holds the queues back meanwhile, so that one read makes one write.
+func (k *link) feed(dir maple.Direction, data []byte) {
+	for i := range k.queues {
+		k.queues[i].hold()
+		defer k.queues[i].release()
+	}
+	_ = k.session.Feed(dir, data) // a failure ends the session, which serve awaits
+}
+
+// endOfStream takes a reset for an end too, since that is how many clients quit.
+func (k *link) endOfStream(dir maple.Direction, err error) {
+	_ = k.session.FeedMessage(maple.Message{Kind: maple.KindEnd, Dir: dir})
+	deaf := k.queues[dir.Reverse()].peerEnded()
+	switch {
+	case deaf || !errors.Is(err, io.EOF):
+		_ = k.session.Close(nil)
+	case k.talking.Add(-1) == 0:
+		_ = k.session.Do(func(maple.Writer) error {
+			k.session.AfterScript(func(w maple.Writer) error {
+				w.Close()
+				return nil
+			})
+			return nil
+		})
+	}
+}

@@ -1,0 +1,86 @@
+package socket
+
+import (
+	"bytes"
+	"slices"
+
+	"github.com/maplewire/maplewire/maple"
+)
+
+// step does the writer's next job, and reports whether there was one.
+func (q *queue) step() bool {
+	q.mu.Lock()
+	batch, waiting := q.pending, q.waiting
+	switch {
+	case batch != nil:
+		q.pending = nil
+		q.mu.Unlock()
+		q.write(batch)
+	case waiting != nil:
+		q.waiting = nil
+		q.mu.Unlock()
+		q.resume(waiting)
+	case q.ended && !q.stopped:
+		q.mu.Unlock()
+		q.closeWrite()
+	default:
+		q.writing = false
+		q.mu.Unlock()
+		return false
+	}
+	return true
+}
+
+func (q *queue) write(batch *bytes.Buffer) {
+	for chunk := range slices.Chunk(batch.Bytes(), maxWrite) {
+		if _, err := q.conn.Write(chunk); err != nil {
+			q.fail()
+			return
+		}
+		q.link.touch()
+		q.mu.Lock()
+		q.length -= len(chunk)
+		q.room.Broadcast()
+		q.mu.Unlock()
+	}
+	if batch.Cap() <= 4*highWater {
+		batch.Reset()
+		batches.Put(batch)
+	}
+}
+
+// fail leaves the session open until the peer's own last bytes have been read.
+func (q *queue) fail() {
+	q.mu.Lock()
+	q.stop()
+	q.failed = true
+	gone := q.silent
+	q.mu.Unlock()
+	if gone {
+		_ = q.link.session.Close(nil)
+	}
+}
+
+func (q *queue) resume(waiting []func(maple.Writer) error) {
+	for _, f := range waiting {
+		var failure error
+		_ = q.link.session.Do(func(w maple.Writer) error {
+			failure = f(w)
+			return nil
+		})
+		if failure != nil {
+			_ = q.link.session.Close(failure)
+		}
+	}
+}
+
+func (q *queue) closeWrite() {
+	if half, ok := q.conn.(interface{ CloseWrite() error }); ok {
+		_ = half.CloseWrite()
+	} else {
+		_ = q.conn.Close()
+	}
+	q.mu.Lock()
+	defer q.mu.Unlock()
+	q.stop()
+}
