@@ -1,6 +1,11 @@
 package correlate
 
-import "github.com/maplewire/maplewire/maple"
+import (
+	"encoding/json"
+	"maps"
+
+	"github.com/maplewire/maplewire/maple"
+)
 
 // A Set is all the correlations of one session, built in or not.
 type Set struct {
@@ -27,6 +32,31 @@ func (s *Set) Records() map[string]Record {
 		records[q.Name()] = q.Record()
 	}
 	return records
+}
+
+// MarshalJSON writes the records.
+func (s *Set) MarshalJSON() ([]byte, error) { return json.Marshal(s.Records()) }
+
+// Snapshot returns a set that keeps the records as they are now.
+func (s *Set) Snapshot() *Set {
+	var frozen Set
+	for _, q := range s.members {
+		frozen.members = append(frozen.members, frozenQueue{q.Name(), q.Record()})
+	}
+	return &frozen
+}
+
+type frozenQueue struct {
+	name   string
+	record Record
+}
+
+func (q frozenQueue) Name() string              { return q.name }
+func (q frozenQueue) cancelFrames(_, _ int) int { return 0 }
+
+func (q frozenQueue) Record() Record {
+	q.record.Outcomes = maps.Clone(q.record.Outcomes)
+	return q.record
 }
 
 // Record returns a copy of one correlation's record, or zero if there is none.
