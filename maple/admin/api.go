@@ -1,0 +1,95 @@
+package admin
+
+import (
+	"cmp"
+	"encoding/json"
+	"maps"
+	"net"
+	"net/http"
+	"sync"
+	"time"
+
+	"github.com/maplewire/maplewire/maple"
+	"github.com/maplewire/maplewire/maple/alias"
+	"github.com/maplewire/maplewire/maple/redact"
+)
+
+// TokenVariable is the environment variable from which the maple command takes its
+// [Config.Token] and [Client.Token].
+const TokenVariable = "MAPLE_API_TOKEN"
+
+// Config says what an [API] shows and allows. The zero value is a read-only API.
+type Config struct {
+	// Token, if set, is the bearer token that every request must carry.
+	Token string
+	// Injection enables the routes that send server packets.
+	Injection bool
+	// State gives a session's state. Without it the state is null.
+	State State
+
+	// Service and Mode name the server in its status. The default Service is "maplewire".
+	Service, Mode string
+	// Listener is the address at which game clients connect.
+	Listener net.Addr
+	// Settings is the "config" of the status.
+	Settings Section
+	// Protocol has a section for each edit or policy that reports on itself.
+	Protocol map[string]Section
+}
+
+// A Section is a part of the status. The zero value is an empty object.
+type Section struct {
+	render func() (json.RawMessage, error)
+}
+
+// SectionOf returns the section that shows what get returns, by its json and redact
+// tags. Each request for the status calls get, from a goroutine of its own.
+func SectionOf[T any](get func() T) Section {
+	return Section{func() (json.RawMessage, error) { return redact.JSON(redact.View{}, get()) }}
+}
+
+// MarshalJSON returns the section as it is now.
+func (s Section) MarshalJSON() ([]byte, error) {
+	if s.render == nil {
+		return []byte("{}"), nil
+	}
+	return s.render()
+}
+
+// State says what the API shows of a session.
+type State struct {
+	render func(*maple.Session) (json.RawMessage, error)
+}
+
+// StateOf returns the State that shows what get returns, by its json and redact tags
+// and with the session's aliases. It calls get in the session's turn.
+func StateOf[T any](get func(*maple.Session) T) State {
+	return State{func(s *maple.Session) (json.RawMessage, error) {
+		return redact.JSON(redact.View{Aliases: alias.Of(s)}, get(s))
+	}}
+}
+
+// An API is an [http.Handler] that shows the sessions which pass its [API.Track].
+type API struct {
+	cfg     Config
+	started time.Time
+	routes  *http.ServeMux
+	members maple.Local[member]
+	streams streams
+
+	mu          sync.Mutex
+	sessions    map[int]*member
+	connections connectionStatus
+	injections  injectionStatus
+}
+
+// New returns an API that has no sessions yet.
+func New(cfg Config) *API {
+	cfg.Service = cmp.Or(cfg.Service, "maplewire")
+	a := &API{cfg: cfg, started: time.Now(), sessions: map[int]*member{}}
+	a.cfg.Protocol = map[string]Section{}
+	maps.Copy(a.cfg.Protocol, cfg.Protocol)
+	a.injections.Enabled = cfg.Injection
+	a.routes = a.newRoutes()
+	return a
+}
