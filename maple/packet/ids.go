@@ -1,0 +1,29 @@
+package packet
+
+// The kinds of connection, as in [maple.Info].
+const (
+	Login = "login"
+	World = "world"
+)
+
+// The protocol versions that have layouts, as in [maple.Info].
+const (
+	Classic300 = "classic300"
+	GMS83      = "gms83"
+)
+
+// The ids are private: reports show them by an alias.
+type (
+	// AccountID identifies an account.
+	AccountID uint32
+	// CharacterID identifies a player's character.
+	CharacterID uint32
+	// MobID identifies one monster on a map, not its kind.
+	MobID uint32
+	// NPCID identifies one NPC on a map, not its kind.
+	NPCID uint32
+	// DropID identifies an item or a pile of mesos on the ground.
+	DropID uint32
+	// ReactorID identifies one reactor on a map, not its kind.
+	ReactorID uint32
+)
