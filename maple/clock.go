@@ -1,6 +1,7 @@
 package maple
 
 import (
+	"math"
 	"slices"
 	"sort"
 	"time"
@@ -80,7 +81,7 @@ func (s *Session) Advance(t time.Time) error {
 		if t.Before(c.now) {
 			t = c.now
 		}
-		if err := s.runTimers(t); err != nil || s.outbox.closing {
+		if err := s.runTimers(t, math.MaxInt); err != nil || s.outbox.closing {
 			return err
 		}
 		c.now = t
@@ -88,9 +89,9 @@ func (s *Session) Advance(t time.Time) error {
 	})
 }
 
-func (s *Session) runTimers(until time.Time) error {
+func (s *Session) runTimers(until time.Time, most int) error {
 	c := &s.clock
-	for len(c.timers) > 0 && !c.timers[0].due.After(until) && !s.outbox.closing {
+	for ; most > 0 && len(c.timers) > 0 && !c.timers[0].due.After(until) && !s.outbox.closing; most-- {
 		t := c.timers[0]
 		c.timers = slices.Delete(c.timers, 0, 1)
 		if t.due.After(c.now) {
@@ -120,8 +121,8 @@ func (s *Session) setAlarm() {
 		// A failure ends the session, which is how the driver learns of it.
 		_ = s.turn(func() error {
 			defer s.setAlarm()
-			// Timers that these set for "now" wait for a turn of their own.
-			return s.runTimers(c.now.Add(-time.Nanosecond))
+			// The count keeps a timer that sets itself again from holding the turn for good.
+			return s.runTimers(c.now, len(c.timers))
 		})
 	})
 }
