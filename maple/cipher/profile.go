@@ -1,0 +1,72 @@
+package cipher
+
+import (
+	"fmt"
+	"strconv"
+	"strings"
+
+	"golang.org/x/text/encoding"
+)
+
+// A Profile is what one version of the game does on the wire. Get one from
+// [ProfileFor] or [Lookup], and change what a private server does differently.
+type Profile struct {
+	// Name is the protocol's name: "classic300", or a region and a version such
+	// as "gms83".
+	Name string
+	// Version is the real version, which Korean greetings hide in the patch.
+	Version uint16
+	// Locale is the greeting's number for the region.
+	Locale uint8
+
+	Layers Layers
+	// Key is for the AES layers. Nil means the key of GMS 83.
+	Key    *Key
+	Header Header
+	// Masks hide the IV in the headers, and are indexed by direction.
+	Masks [2]uint16
+	// MeasureMasks makes a reader take each mask from the first header, for a
+	// protocol with no known rule. Masks then serve until one has been read.
+	MeasureMasks bool
+
+	// OpcodeWidth is the size of an opcode: 1 or 2 bytes.
+	OpcodeWidth int
+	// Text is the encoding of strings.
+	Text encoding.Encoding
+}
+
+// ProfileFor returns the profile for the fields of a greeting.
+func ProfileFor(version uint16, locale uint8, patch string) Profile {
+	if version == classicVersion && (patch == "" || patch == "300") {
+		return classic(locale)
+	}
+	if n, err := strconv.ParseUint(patch, 10, 32); err == nil && (locale == 2 || locale == 1 && version > 255) {
+		if locale != 2 || version != koreanBetaVersion {
+			version = uint16(n & 0x7FFF)
+		}
+	}
+	p := regionOf(locale).profile(version)
+	if strings.Contains(patch, ":") { // only login servers send such a patch
+		p.Layers &^= Add
+	}
+	return p
+}
+
+// Lookup returns the profile that has the name, in any letter case.
+func Lookup(name string) (Profile, error) {
+	clean := strings.ToLower(strings.TrimSpace(name))
+	if clean == classicName {
+		return classic(4), nil
+	}
+	prefix := strings.TrimRight(clean, "0123456789")
+	version, err := strconv.ParseUint(clean[len(prefix):], 10, 16)
+	if r, ok := regionNamed(prefix); ok && err == nil && version > 0 {
+		return r.profile(uint16(version)), nil
+	}
+	names := make([]string, len(regions))
+	for i, r := range regions {
+		names[i] = r.name
+	}
+	return Profile{}, fmt.Errorf("unknown protocol %.40q: want %s, or a region and version such as gms83 (regions: %s)",
+		name, classicName, strings.Join(names, ", "))
+}

@@ -1,0 +1,85 @@
+package frame
+
+import (
+	"encoding/binary"
+	"math/bits"
+
+	"github.com/maplewire/maplewire/maple/cipher"
+)
+
+const (
+	minFrame     = 5       // a header and a one-byte opcode
+	guessedSteps = 256     // frames that may be lost where no byte count says
+	maxSteps     = 1 << 15 // past these, only a full recovery finds the IV
+
+	// Evidence is counted in bits, less those that the number of guesses uses up.
+	checkBits    = 16
+	sureEvidence = 14
+	lastEvidence = 4 // enough when no more bytes will come
+	maxFollowed  = 5 // headers, which outweigh any number of guesses
+)
+
+// stepAhead finds the first frame in run, given that at most steps frames lie
+// between from and it. The IV chain does not depend on the bytes that were lost,
+// so even a single frame is recognized.
+func (b *budget) stepAhead(form cipher.Header, from cipher.Stream, steps int, run []byte, final bool) (landing, bool) {
+	if !b.spend(stepCost*steps + len(run)) {
+		return landing{}, false
+	}
+	// The steps that share a check are chained, earliest first. Links count from 1.
+	ivs, checks := make([]cipher.IV, steps+1), make([]uint16, steps+1)
+	for i := range ivs {
+		ivs[i], checks[i] = from.IV, from.Check()
+		from.Skip()
+	}
+	earliest, later := make(map[uint16]int, len(ivs)), make([]int, len(ivs))
+	for i := steps; i >= 0; i-- {
+		later[i], earliest[checks[i]] = earliest[checks[i]], i+1
+	}
+
+	var best landing
+	most := lastEvidence - 1
+	for offset := 0; offset+minFrame <= len(run) && most < sureEvidence; offset++ {
+		for link := earliest[binary.LittleEndian.Uint16(run[offset:])]; link > 0; link = later[link-1] {
+			step := link - 1
+			from.IV = ivs[step]
+			weight := evidence(form, from, run[offset:], final) - bits.Len(uint((offset+1)*(step+1)))
+			if weight > most && (final || later[step] == 0 || weight >= sureEvidence+checkBits) {
+				most, best = weight, landing{offset, new(from), step}
+			}
+			if !b.spend(stepCost) {
+				return landing{}, false
+			}
+		}
+	}
+	return best, most >= sureEvidence || final && most >= lastEvidence
+}
+
+// evidence weighs the claim that b starts with a whole frame of stream.
+func evidence(form cipher.Header, stream cipher.Stream, b []byte, final bool) (weight int) {
+	for followed := range maxFollowed {
+		header, payload := form.Measure(b)
+		switch {
+		case len(b) == 0: // segments tend to end where frames do
+			return weight + checkBits
+		case len(b) < header && final:
+			return weight + checkBits - 2
+		case len(b) < header:
+			return weight
+		case binary.LittleEndian.Uint16(b) != stream.Check():
+			if followed < 2 {
+				return 0
+			}
+			return weight
+		case len(b) < header+payload:
+			if followed == 0 {
+				return 0
+			}
+			return weight + checkBits
+		}
+		weight += checkBits
+		b = b[header+payload:]
+		stream.Skip()
+	}
+	return weight
+}

@@ -1,0 +1,101 @@
+package frame
+
+import (
+	"fmt"
+	"slices"
+
+	"github.com/maplewire/maplewire/maple"
+	"github.com/maplewire/maplewire/maple/cipher"
+)
+
+// trustedSize is the most memory that a header gets on its word alone.
+const trustedSize = 1 << 16
+
+// split passes on each frame that the data in m completes. A frame that lies
+// within m is not copied.
+func (s *splitter) split(next maple.Handler, w maple.Writer, m *maple.Message) error {
+	d := &s.sides[m.Dir]
+	rest, end := m.Bytes, m.Offset+int64(len(m.Bytes))
+	s.budget.earn(len(rest))
+	for len(rest) > 0 {
+		b, fresh := rest, len(d.partial) == 0
+		if fresh {
+			d.offset, rest = end-int64(len(rest)), nil
+		} else {
+			header, payload := s.profile.Header.Measure(d.partial)
+			n := min(header+payload-len(d.partial), len(rest))
+			b, rest = append(d.partial, rest[:n]...), rest[n:] //nolint:gocritic // b takes the place of partial
+		}
+		header, payload := s.profile.Header.Measure(b)
+		if len(b) >= header && (payload > cipher.MaxPayload || d.stream.Verify(b) != nil) {
+			if len(rest) > 0 {
+				b = slices.Concat(b, rest)
+			}
+			return s.badHeader(next, w, data(*m, d.offset, b))
+		}
+		size := header + payload
+		if len(b) < size {
+			if d.partial = b; fresh || cap(b) < min(size, trustedSize) {
+				d.partial = append(s.session.Alloc(max(min(size, trustedSize), len(b)))[:0], b...)
+			}
+			continue
+		}
+		if len(b) > size {
+			rest = b[size:]
+		}
+		d.partial = nil
+		d.stream.Skip()
+		d.frames++
+		err := maple.ServeFrame(next, w, maple.Message{
+			Dir: m.Dir, Layer: maple.Framed, Sent: m.Sent, Offset: d.offset, WireLength: size, Bytes: b[:size:size],
+		})
+		if err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// badHeader deals with m, which starts with a header that is not the next one.
+func (s *splitter) badHeader(next maple.Handler, w maple.Writer, m maple.Message) error {
+	d := &s.sides[m.Dir]
+	d.partial = nil
+	cause := fmt.Sprintf("%v: bytes were lost, added or changed", cipher.ErrHeader)
+	switch {
+	case d.stream.Verify(m.Bytes) == nil:
+		cause = fmt.Sprintf("frame header declares more than the limit of %d bytes", cipher.MaxPayload)
+	case d.frames == 0:
+		cause += ", or the server's masks are not those of " + s.profile.Name
+	}
+	if err := s.report(next, w, m, maple.Issue, "bad_header", cause); err != nil {
+		return err
+	}
+	if s.session.Live() {
+		d.mode = raw
+		return next.ServeMessage(w, m)
+	}
+	d.mode, d.loss = lost, loss{start: m.Offset, boundary: m.Offset, damaged: true}
+	s.backlog.unread(m)
+	return nil
+}
+
+// flushPartial passes on the start of a frame or greeting that m cuts short.
+func (s *splitter) flushPartial(next maple.Handler, w maple.Writer, m maple.Message) error {
+	d := &s.sides[m.Dir]
+	if len(d.partial) == 0 {
+		return nil
+	}
+	m = data(m, d.offset, slices.Clip(d.partial))
+	d.partial = nil
+	if d.mode == framing {
+		d.mode = raw
+		text := fmt.Sprintf("the stream ends %d bytes into a frame header", len(m.Bytes))
+		if header, payload := s.profile.Header.Measure(m.Bytes); len(m.Bytes) >= header {
+			text = fmt.Sprintf("the stream ends %d bytes into a frame of %d", len(m.Bytes), header+payload)
+		}
+		if err := s.report(next, w, m, maple.Warning, "partial_frame", text); err != nil {
+			return err
+		}
+	}
+	return next.ServeMessage(w, m)
+}
