@@ -1,0 +1,167 @@
+package bus
+
+import (
+	"cmp"
+	"log/slog"
+	"maps"
+	"slices"
+	"sync"
+	"time"
+
+	"github.com/maplewire/maplewire/maple"
+)
+
+const defaultQueue = 4096
+
+// Overflow says what is lost when a message meets a full queue.
+type Overflow uint8
+
+// The overflow rules.
+const (
+	DropNewest Overflow = iota // the message that found no room
+	DropOldest                 // the message that has waited longest
+)
+
+// Options narrows and tunes a subscription. The zero value takes everything of its
+// type from every session.
+type Options struct {
+	// Categories, if set, are the only ones delivered.
+	Categories []maple.Category
+	// Sessions, if set, picks the sessions to watch. It runs in their turns, and is
+	// asked again only when a session's Info or the set of subscriptions changes.
+	Sessions func(maple.Info) bool
+	// Priorities ranks categories; those left out have 0. Each priority has a queue
+	// of its own, and higher ones are delivered first. A session's messages keep their
+	// order within one priority.
+	Priorities map[maple.Category]int
+	// Queue is how many messages may wait at each priority. Zero means 4,096.
+	Queue    int
+	Overflow Overflow
+}
+
+// A Delivery is one event or packet of type T.
+type Delivery[T any] struct {
+	Value T
+	// Info is the session's, as it was when the message passed.
+	Info maple.Info
+	// Message carried the value. The subscriber does not run in the session's turn, so
+	// it reaches the session only by [maple.Session.Do].
+	Message maple.Message
+}
+
+// A Subscription is one subscriber's place on a bus.
+type Subscription struct {
+	bus     *Bus
+	options Options
+	wants   func(maple.Packet, maple.Event) bool
+	handle  func(envelope)
+	counts  counters
+	done    chan struct{}
+
+	mu     sync.Mutex
+	ready  sync.Cond
+	lanes  []lane // by falling priority
+	closed bool
+}
+
+// Subscribe calls f, on a goroutine of its own and one call at a time, for each event
+// or packet of type T. That is a pointer type, or an interface such as [maple.Event].
+// A panic in f is logged and counted, and the next delivery follows.
+func Subscribe[T any](b *Bus, options Options, f func(Delivery[T])) *Subscription {
+	options.Categories, options.Priorities = slices.Clone(options.Categories), maps.Clone(options.Priorities)
+	options.Queue = cmp.Or(max(options.Queue, 0), defaultQueue)
+	s := &Subscription{bus: b, options: options, lanes: lanesFor(options.Priorities), done: make(chan struct{})}
+	s.ready.L = &s.mu
+	s.wants = func(p maple.Packet, e maple.Event) bool {
+		_, ok := valueOf[T](p, e)
+		return ok
+	}
+	s.handle = func(e envelope) {
+		value, _ := valueOf[T](e.message.Packet, e.message.Event)
+		f(Delivery[T]{Value: value, Info: e.info, Message: e.message})
+	}
+	go s.run()
+	b.add(s)
+	return s
+}
+
+func valueOf[T any](p maple.Packet, e maple.Event) (T, bool) {
+	value, ok := p.(T)
+	if !ok {
+		value, ok = e.(T)
+	}
+	return value, ok
+}
+
+// Unsubscribe stops new messages. Those that are queued are still delivered. It does
+// not wait, so the subscriber may call it.
+func (s *Subscription) Unsubscribe() {
+	s.bus.remove(s)
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	s.closed = true
+	s.ready.Signal()
+}
+
+// Done is closed after the last delivery that follows [Subscription.Unsubscribe].
+func (s *Subscription) Done() <-chan struct{} { return s.done }
+
+func (s *Subscription) offer(m *maple.Message) {
+	if only := s.options.Categories; len(only) > 0 && !slices.Contains(only, m.Category) || !s.wants(m.Packet, m.Event) {
+		return
+	}
+	priority := s.options.Priorities[m.Category]
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	if s.closed {
+		return
+	}
+	queue := &s.lanes[slices.IndexFunc(s.lanes, func(l lane) bool { return l.priority == priority })]
+	if queue.length == s.options.Queue {
+		s.counts.dropped.Add(1)
+		s.bus.totals.dropped.Add(1)
+		if s.options.Overflow == DropNewest {
+			return
+		}
+		queue.pop()
+	}
+	queue.push(envelope{info: m.Session.Info, message: *m})
+	s.ready.Signal()
+}
+
+func (s *Subscription) run() {
+	defer close(s.done)
+	for e, ok := s.next(); ok; e, ok = s.next() {
+		s.deliver(e)
+	}
+}
+
+func (s *Subscription) next() (envelope, bool) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	for {
+		for i := range s.lanes {
+			if s.lanes[i].length > 0 {
+				return s.lanes[i].pop(), true
+			}
+		}
+		if s.closed {
+			return envelope{}, false
+		}
+		s.ready.Wait()
+	}
+}
+
+func (s *Subscription) deliver(e envelope) {
+	start := time.Now()
+	defer func() {
+		panicked := recover()
+		if panicked != nil {
+			slog.Error("bus subscriber panicked", "message", e.message, "panic", panicked)
+		}
+		took := time.Since(start)
+		s.counts.handled(took, panicked != nil)
+		s.bus.totals.handled(took, panicked != nil)
+	}()
+	s.handle(e)
+}
