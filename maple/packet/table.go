@@ -26,17 +26,19 @@ func Table(protocol string) *wire.Table {
 var classicTable = sync.OnceValue(func() *wire.Table {
 	format := wire.Format{Name: Classic300, MaxSize: math.MaxUint16}
 	return wire.NewTable(format, slices.Concat[[]*wire.Layout](
-	// Logging in, and the player's own character.
+		// Logging in, and the player's own character.
 
-	// The map, and what moves on it.
+		// The map, and what moves on it.
+		classicFieldLayouts(),
 	)...)
 })
 
 var gmsTable = sync.OnceValue(func() *wire.Table {
 	format := wire.Format{Name: GMS83, MaxSize: math.MaxUint16, Trailing: true, Charset: charmap.ISO8859_1}
 	return wire.NewTable(format, slices.Concat[[]*wire.Layout](
-	// Logging in, and the player's own character.
+		// Logging in, and the player's own character.
 
-	// The map, and what moves on it.
+		// The map, and what moves on it.
+		gmsFieldLayouts(),
 	)...)
 })

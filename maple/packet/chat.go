@@ -1,0 +1,84 @@
+package packet
+
+import (
+	"github.com/maplewire/maplewire/maple/category"
+	"github.com/maplewire/maplewire/maple/wire"
+)
+
+func gmsChatLayouts() []*wire.Layout {
+	return []*wire.Layout{
+		wire.Define(onField(0x31, "chat", category.Social, wire.Live), (*Chat).gms),
+		wire.Define(onField(0xA2, "chat_text", category.Social, wire.Live), (*ChatRelay).gms),
+		wire.Define(onField(0x44, "server_message", category.Social, wire.Live), (*ServerMessage).gms),
+	}
+}
+
+// Chat is sent by a v83 client when its player speaks to the map.
+type Chat struct {
+	wire.FromClient
+	Text string
+	// BalloonOnly keeps the text out of the chat log.
+	BalloonOnly bool
+
+	balloon uint8
+}
+
+func (p *Chat) gms(c *wire.Codec) {
+	c.Text(wire.Str, "text", &p.Text)
+	byteFlag(c, "balloon_only", &p.BalloonOnly, &p.balloon)
+}
+
+// ChatRelay is sent by a v83 server to show a [Chat] to all on the map, the speaker
+// included.
+type ChatRelay struct {
+	wire.FromServer
+	Player      CharacterID
+	GM          bool
+	Text        string
+	BalloonOnly bool
+
+	gm, balloon uint8
+}
+
+func (p *ChatRelay) gms(c *wire.Codec) {
+	wire.Int(c.ID("player"), wire.U32, "character_id", &p.Player)
+	byteFlag(c, "is_gm", &p.GM, &p.gm)
+	c.Text(wire.Str, "text", &p.Text)
+	byteFlag(c, "balloon_only", &p.BalloonOnly, &p.balloon)
+}
+
+// MessageKind says how the client shows a [ServerMessage].
+type MessageKind uint8
+
+// The kinds of message.
+const (
+	MessageNotice MessageKind = iota
+	MessagePopUp
+	MessageMegaphone
+	MessageSuperMegaphone
+	MessageTicker
+	MessagePink
+	MessageBlue
+)
+
+// ServerMessage is an announcement that a v83 server may send at any time.
+type ServerMessage struct {
+	wire.FromServer
+	Kind MessageKind
+	Text string
+
+	shown   uint8
+	noText  bool
+	details []byte
+}
+
+func (p *ServerMessage) gms(c *wire.Codec) {
+	wire.Selector(c, wire.U8, "kind", &p.Kind, MessageTicker)
+	if p.Kind == MessageTicker {
+		wire.Default(c, wire.U8, "shown", &p.shown, 1)
+	}
+	if usualTail(c, &p.noText, 1, p.Text != "") {
+		c.Text(wire.Str, "text", &p.Text)
+	}
+	c.Rest("details", &p.details)
+}

@@ -1,0 +1,76 @@
+package packet
+
+import (
+	"github.com/maplewire/maplewire/maple/category"
+	"github.com/maplewire/maplewire/maple/wire"
+)
+
+func gmsDamageLayouts() []*wire.Layout {
+	return []*wire.Layout{
+		wire.Define(onField(0x30, "take_damage", category.Combat, wire.Live), (*TakeDamage).gms),
+		wire.Define(onField(0xC0, "player_damaged", category.Combat, wire.Live), (*PlayerDamaged).gms),
+	}
+}
+
+// DamageSource says what hurt a player: from 0 up one of a mob's attacks,
+// [SourceTouch], or below that the map.
+type DamageSource int8
+
+// SourceTouch is contact with a mob.
+const SourceTouch DamageSource = -1
+
+// IsMob reports whether a mob did the damage.
+func (s DamageSource) IsMob() bool { return s >= SourceTouch }
+
+// TakeDamage is sent by a v83 client when its player is hurt.
+type TakeDamage struct {
+	wire.FromClient
+	Tick    uint32
+	Source  DamageSource
+	Element int
+	Damage  int
+	// Template and Mob are set if the source is a mob.
+	Template uint32
+	Mob      MobID
+
+	direction uint8
+	details   []byte
+}
+
+func (p *TakeDamage) gms(c *wire.Codec) {
+	wire.Int(c, wire.U32, "tick", &p.Tick)
+	wire.Selector(c, wire.I8, "source", &p.Source, SourceTouch, SourceTouch-1)
+	wire.Int(c, wire.U8, "element", &p.Element)
+	wire.Int(c, wire.I32, "damage", &p.Damage)
+	if p.Source.IsMob() {
+		wire.Int(c, wire.U32, "mob_id", &p.Template)
+		wire.Int(c.ID("mob"), wire.U32, "oid", &p.Mob)
+		wire.Default(c, wire.U8, "direction", &p.direction, 1)
+	}
+	usualRest(c, "details", 3, &p.details)
+}
+
+// PlayerDamaged is sent by a v83 server to show another player's [TakeDamage].
+type PlayerDamaged struct {
+	wire.FromServer
+	Player CharacterID
+	Source DamageSource
+	// Damage is 0 in Cosmic's packets for source -3, which have it further on.
+	Damage int
+	// Template is the mob's, if the source is one.
+	Template uint32
+
+	direction uint8
+	details   []byte
+}
+
+func (p *PlayerDamaged) gms(c *wire.Codec) {
+	wire.Int(c.ID("player"), wire.U32, "character_id", &p.Player)
+	wire.Selector(c, wire.I8, "source", &p.Source, SourceTouch, SourceTouch-1)
+	wire.Int(c, wire.I32, "damage", &p.Damage)
+	if p.Source.IsMob() {
+		wire.Int(c, wire.U32, "mob_id", &p.Template)
+		wire.Default(c, wire.U8, "direction", &p.direction, 1)
+	}
+	usualRest(c, "details", 6, &p.details)
+}
