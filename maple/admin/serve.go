@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"net"
 	"net/http"
+	"sync"
 	"time"
 
 	"github.com/maplewire/maplewire/internal/socket"
@@ -37,6 +38,8 @@ func (a *API) Serve(ctx context.Context, l net.Listener) error {
 	if at := socket.AddrPort(l.Addr()); at.IsValid() && !at.Addr().IsLoopback() {
 		return errNotLoopback
 	}
+	var connections sync.WaitGroup
+	defer connections.Wait()
 	server := &http.Server{
 		Handler: http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 			if r.ContentLength != 0 {
@@ -44,6 +47,15 @@ func (a *API) Serve(ctx context.Context, l net.Listener) error {
 			}
 			a.ServeHTTP(w, r)
 		}),
+		ConnState: func(_ net.Conn, state http.ConnState) {
+			switch state {
+			case http.StateNew:
+				connections.Add(1)
+			case http.StateClosed:
+				connections.Done()
+			default:
+			}
+		},
 		ReadHeaderTimeout:            readTimeout,
 		MaxHeaderBytes:               maxHeader,
 		DisableGeneralOptionsHandler: true,
