@@ -30,6 +30,9 @@ var classicTable = sync.OnceValue(func() *wire.Table {
 
 		// The map, and what moves on it.
 		classicFieldLayouts(),
+
+		// What has only a shape.
+		embeddedLayouts(Classic300),
 	)...)
 })
 
@@ -40,5 +43,8 @@ var gmsTable = sync.OnceValue(func() *wire.Table {
 
 		// The map, and what moves on it.
 		gmsFieldLayouts(),
+
+		// What has only a name.
+		gmsNames(),
 	)...)
 })

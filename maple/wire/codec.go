@@ -104,6 +104,10 @@ func (c *Codec) Unread() []byte {
 	return c.buf[c.pos:]
 }
 
+// Len returns the length of the packet that is being decoded, opcode included.
+// While encoding it is that of the bytes written so far.
+func (c *Codec) Len() int { return len(c.buf) }
+
 // When decides a branch that no field announces, such as an optional tail. While
 // decoding it stores found, which the layout works out from [Codec.Unread], in
 // *present. It returns *present.

@@ -1,0 +1,93 @@
+package layout
+
+import (
+	"fmt"
+	"io"
+	"os"
+	"path/filepath"
+	"strings"
+
+	"github.com/maplewire/maplewire/maple/wire"
+)
+
+// The limits of a file, and of the work that one packet may cause.
+const (
+	maxFileSize = 4 << 20
+	maxLineSize = 4096
+	maxDepth    = 32      // of nested statements, counting through blocks
+	maxTokens   = 1 << 20 // in a file, counting a block at each use
+	maxSteps    = 1 << 21 // in one packet: one for a token that is run, valueCost for a value
+	valueCost   = 4
+	maxRun      = 1 << 24 // bytes in one field
+)
+
+// A File is a compiled layout file. It never changes.
+type File struct{ rows []row }
+
+type row struct {
+	protocol string
+	layout   *wire.Layout
+}
+
+// Layouts returns, in the file's order, the layouts for a protocol version: those
+// that name it and those that name none.
+func (f *File) Layouts(protocol string) []*wire.Layout {
+	var layouts []*wire.Layout
+	for _, r := range f.rows {
+		if r.protocol == "" || strings.EqualFold(r.protocol, protocol) {
+			layouts = append(layouts, r.layout)
+		}
+	}
+	return layouts
+}
+
+// An Error is a mistake in a layout file.
+type Error struct {
+	File string
+	// Line counts from 1.
+	Line   int
+	Reason string
+}
+
+// Error has the form "file:line: reason".
+func (e *Error) Error() string { return fmt.Sprintf("%s:%d: %s", e.File, e.Line, e.Reason) }
+
+// Load is [Parse] for the file at path.
+func Load(path string) (*File, error) {
+	f, err := os.Open(path)
+	if err != nil {
+		return nil, err
+	}
+	defer f.Close()
+	return Parse(path, f)
+}
+
+// Parse compiles a layout file. Its first mistake is returned as an [*Error] under
+// the given name, whose last element is also the pathway of the layouts.
+func Parse(name string, r io.Reader) (*File, error) {
+	lines, err := readLines(name, r)
+	if err != nil {
+		return nil, err
+	}
+	c := &compiler{file: name, blocks: map[string]*line{}}
+	for _, l := range lines {
+		if p := c.parser(l); p.accept("block") {
+			p.declareBlock()
+		}
+	}
+	file, defaults := new(File), header{}
+	for _, l := range lines {
+		switch p := c.parser(l); {
+		case p.accept("block"):
+		case p.accept("default"):
+			p.attributes(&defaults)
+			p.endLeaf()
+		default:
+			file.rows = append(file.rows, p.packet(defaults, filepath.Base(name)))
+		}
+	}
+	if c.err != nil {
+		return nil, c.err
+	}
+	return file, nil
+}

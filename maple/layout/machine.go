@@ -1,0 +1,78 @@
+package layout
+
+import (
+	"fmt"
+	"sync"
+
+	"github.com/maplewire/maplewire/maple/wire"
+)
+
+// machine carries one record through its program, in either direction.
+type machine struct {
+	*wire.Codec
+	scopes [][]value // the slots of the open groups, outermost first
+	steps  int
+}
+
+type (
+	// A step runs one statement.
+	step func(*machine)
+	// A coder reads or writes one value.
+	coder func(m *machine, name string, v *value)
+)
+
+var machines = sync.Pool{New: func() any { return new(machine) }}
+
+var tooMuchWork = fmt.Sprintf("its layout takes more than the limit of %d steps", maxSteps)
+
+func (p *program) run(r *Record, c *wire.Codec) {
+	m := machines.Get().(*machine) //nolint:forcetypeassert // the pool holds nothing else
+	m.Codec, m.steps = c, 0
+	if c.Decoding() {
+		m.within(p.shape, &r.root, p.body)
+	} else {
+		root := r.root.unvisited()
+		m.within(p.shape, &root, p.body)
+		c.Check(!root.dropsEdit(), "a field that was set is in a branch that the packet does not take")
+	}
+	m.Codec = nil
+	machines.Put(m)
+}
+
+// spend reports whether the packet may go on.
+func (m *machine) spend(steps int) bool {
+	m.steps += steps
+	m.Check(m.steps <= maxSteps, tooMuchWork)
+	return !m.Failed()
+}
+
+// within runs body with v as the innermost group.
+func (m *machine) within(group *shape, v *value, body step) {
+	if !m.spend(group.slots * valueCost) {
+		return
+	}
+	if v.present = true; v.items == nil {
+		v.items = make([]value, group.slots)
+	}
+	depth := len(m.scopes)
+	m.scopes = append(m.scopes, v.items)
+	body(m)
+	m.scopes[depth] = nil
+	m.scopes = m.scopes[:depth]
+}
+
+func (m *machine) slot(i int) *value { return &m.scopes[len(m.scopes)-1][i] }
+
+// into returns the step that gives a field of the innermost group to code.
+func into(s *shape, name string, code coder) step {
+	return func(m *machine) {
+		v := m.slot(s.slot)
+		again := v.present
+		if again {
+			*v = value{}
+		}
+		code(m, name, v)
+		v.present = true
+		m.Expect(!again, "two branches that were both taken have a field of this name")
+	}
+}
