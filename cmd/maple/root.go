@@ -18,7 +18,9 @@ func newRoot() *cobra.Command {
 		SilenceUsage:  true,
 	}
 	addGroup(root, "Read a capture", []*cobra.Command{})
-	addGroup(root, "Research and share", []*cobra.Command{})
+	addGroup(root, "Research and share", []*cobra.Command{
+		newOpcodes(),
+	})
 	addGroup(root, "Serve and proxy", []*cobra.Command{})
 	addGroup(root, "Inject into a running replay", []*cobra.Command{})
 	return root

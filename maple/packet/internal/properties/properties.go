@@ -1,0 +1,128 @@
+// Package properties reads the opcode names of MapleShark and of Odin-line servers.
+package properties
+
+import (
+	"bufio"
+	"errors"
+	"fmt"
+	"io"
+	"math"
+	"regexp"
+	"strconv"
+	"strings"
+	"unicode"
+
+	textunicode "golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
+
+	"github.com/maplewire/maplewire/maple"
+)
+
+const (
+	maxSize       = 4 << 20
+	maxReferences = 64 // from one name to the next
+)
+
+const number = `[-+]?(?:0[xX][[:xdigit:]]+|\d+)`
+
+var (
+	assignment = regexp.MustCompile(`^([^\s=:]+)(?:\s*[=:]\s*|\s+)(?:(` + number + `)|([^\s=]+)\s+(` + number + `))[\s;]*$`)
+	escape     = regexp.MustCompile(`\\u[[:xdigit:]]{4}`)
+)
+
+// entry gives a name the value of base, if there is one, plus offset.
+type entry struct {
+	line       int
+	name, base string
+	offset     int64
+	err        error
+}
+
+// Read returns the names by opcode, and an error for each line that it skipped.
+func Read(r io.Reader) (names map[maple.Opcode]string, skipped []error, err error) {
+	entries, err := scan(r)
+	if err != nil {
+		return nil, nil, err
+	}
+	byName := map[string]entry{}
+	for _, e := range entries {
+		if e.err == nil {
+			byName[e.name] = e
+		}
+	}
+	names = map[maple.Opcode]string{}
+	for _, e := range entries {
+		if value, err := resolve(e, byName); err != nil {
+			skipped = append(skipped, fmt.Errorf("line %d: %w", e.line, err))
+		} else if value >= 0 {
+			names[maple.Opcode(value)] = e.name
+		}
+	}
+	if len(names) == 0 {
+		return nil, skipped, errors.New("it names no opcode: want lines such as LOGIN_STATUS = 0x00")
+	}
+	return names, skipped, nil
+}
+
+func scan(r io.Reader) ([]entry, error) {
+	limited := &io.LimitedReader{R: r, N: maxSize + 1}
+	scanner := bufio.NewScanner(transform.NewReader(limited, textunicode.BOMOverride(transform.Nop)))
+	scanner.Buffer(nil, math.MaxInt32)
+	var entries []entry
+	for line := 1; scanner.Scan(); line++ {
+		text, _, _ := strings.Cut(scanner.Text(), "#")
+		if text = strings.Join(strings.Fields(text), " "); text != "" && text[0] != '!' {
+			e := parse(text)
+			e.line = line
+			entries = append(entries, e)
+		}
+	}
+	if limited.N == 0 {
+		return nil, fmt.Errorf("the file is above the limit of %d bytes", maxSize)
+	}
+	return entries, scanner.Err()
+}
+
+func parse(text string) entry {
+	parts := assignment.FindStringSubmatch(escape.ReplaceAllStringFunc(text, func(code string) string {
+		char, _ := strconv.Unquote(`"` + code + `"`)
+		return char
+	}))
+	if parts == nil {
+		return entry{err: errors.New("want NAME = NUMBER, or NAME = OTHER_NAME OFFSET")}
+	}
+	// Names are shown as they are, so none may steer a terminal.
+	if strings.ContainsFunc(parts[1], func(r rune) bool { return r == unicode.ReplacementChar || !unicode.IsPrint(r) }) {
+		return entry{err: errors.New("the name is not printable UTF-8")}
+	}
+	digits, base := strings.ToLower(parts[2]+parts[4]), 10 // a leading zero does not mean octal
+	if strings.Contains(digits, "x") {
+		base = 0
+	}
+	offset, err := strconv.ParseInt(digits, base, 32)
+	if err != nil {
+		return entry{err: errors.New("the number is too large")}
+	}
+	return entry{name: parts[1], base: parts[3], offset: offset}
+}
+
+// resolve returns a negative value for a name that is not in this version.
+func resolve(e entry, byName map[string]entry) (int64, error) {
+	value := e.offset
+	for references := 0; e.base != ""; references++ {
+		base, ok := byName[e.base]
+		if !ok {
+			return 0, fmt.Errorf("it refers to %.40q, which has no value", e.base)
+		}
+		if references == maxReferences {
+			return 0, fmt.Errorf("its references go round in a circle, or past the limit of %d", maxReferences)
+		}
+		if e, value = base, value+base.offset; e.base == "" && e.offset < 0 {
+			return e.offset, nil
+		}
+	}
+	if value > math.MaxUint16 {
+		return 0, errors.New("an opcode is at most 0xFFFF")
+	}
+	return value, e.err
+}
