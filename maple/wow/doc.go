@@ -1,0 +1,11 @@
+// Package wow runs the world connection of World of Warcraft 1.12.1, 2.4.3 and
+// 3.3.5a through a chain.
+//
+//	stages := wow.Stages(wow.WithKeyFile("keys.txt"))
+//	analyzer := stages.Then(printer)
+//	relay := maple.Chain(stages, myEdit).Then(proxy.Forward())
+//
+// This package has the framing, the header ciphers and the session keys. Package
+// wowpacket has the packets, wowfold the objects and events, and pkt the reader of
+// sniff files.
+package wow

@@ -1,0 +1,91 @@
+package wow
+
+import (
+	"bufio"
+	"bytes"
+	"crypto/sha1"
+	"encoding/binary"
+	"encoding/hex"
+	"errors"
+	"fmt"
+	"io"
+	"slices"
+	"strings"
+	"unicode"
+
+	textunicode "golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
+)
+
+const (
+	keyDigits = 2 * len(Key{})
+	// minKeyDigits lets a key lose its leading zeros, and still catches a bad paste.
+	minKeyDigits = 64
+	// maxKeys bounds the search that each session makes for its own.
+	maxKeys = 100_000
+)
+
+// A Key is the session key that the login server agreed with the client.
+type Key [40]byte
+
+// Format keeps the key out of whatever is printed.
+func (Key) Format(f fmt.State, _ rune) { fmt.Fprint(f, "<session key>") }
+
+// Proof returns the sum by which a client shows, in its first packet, that it has k.
+func (k Key) Proof(account string, clientSeed, serverSeed uint32) []byte {
+	b := append([]byte(account), 0, 0, 0, 0)
+	b = binary.LittleEndian.AppendUint32(b, clientSeed)
+	b = binary.LittleEndian.AppendUint32(b, serverSeed)
+	sum := sha1.Sum(append(b, k[:]...))
+	return sum[:]
+}
+
+// proven returns the key that gives the proof. Servers that store a key as a big
+// number print it backwards, so both orders are tried.
+func proven(keys []Key, proof []byte, account string, clientSeed, serverSeed uint32) (Key, bool) {
+	for _, key := range keys {
+		for range 2 {
+			if bytes.Equal(key.Proof(account, clientSeed, serverSeed), proof) {
+				return key, true
+			}
+			slices.Reverse(key[:])
+		}
+	}
+	return Key{}, false
+}
+
+// ReadKeys reads up to 100,000 keys in hex, in either byte order, and with or without
+// quotes, "0x" and leading zeros. Line ends, spaces, commas or semicolons part them,
+// and "#" starts a comment. With an error it returns the keys that came before.
+func ReadKeys(r io.Reader) ([]Key, error) {
+	var keys []Key
+	lines := bufio.NewScanner(transform.NewReader(r, textunicode.BOMOverride(transform.Nop)))
+	for number := 1; lines.Scan(); number++ {
+		line, _, _ := strings.Cut(lines.Text(), "#")
+		for word := range strings.FieldsFuncSeq(line, partsKeys) {
+			key, err := parseKey(word)
+			if len(keys) == maxKeys {
+				err = fmt.Errorf("there are more than the limit of %d keys", maxKeys)
+			}
+			if err != nil {
+				return keys, fmt.Errorf("line %d: %w", number, err)
+			}
+			keys = append(keys, key)
+		}
+	}
+	return keys, lines.Err()
+}
+
+func partsKeys(r rune) bool { return unicode.IsSpace(r) || strings.ContainsRune(`,;"'`, r) }
+
+// parseKey's errors do not quote the text, which may be most of a key.
+func parseKey(text string) (key Key, err error) {
+	digits := strings.TrimPrefix(strings.ToLower(text), "0x")
+	if len(digits) < minKeyDigits || len(digits) > keyDigits {
+		return key, fmt.Errorf("a session key is %d hex digits, and this has %d characters", keyDigits, len(digits))
+	}
+	if _, err := hex.Decode(key[:], []byte(strings.Repeat("0", keyDigits-len(digits))+digits)); err != nil {
+		return key, errors.New("a session key has only the digits 0 to 9 and a to f")
+	}
+	return key, nil
+}

@@ -1,0 +1,47 @@
+package wow
+
+import (
+	"errors"
+
+	"github.com/maplewire/maplewire/maple"
+)
+
+// A sealer is one direction of one outgoing stream.
+type sealer struct {
+	opened bool         // the direction's opener has gone out
+	cipher headerCipher // from the first encrypted header on
+}
+
+// inverse is the [maple.Stage.Inverse] of Split.
+func (c *connection) inverse() func(maple.Direction, []byte) ([]byte, error) {
+	var sealers [2]sealer
+	return func(dir maple.Direction, plaintext []byte) ([]byte, error) {
+		return sealers[dir].seal(c, dir, plaintext)
+	}
+}
+
+func (s *sealer) seal(c *connection, dir maple.Direction, plaintext []byte) ([]byte, error) {
+	if c.readers[dir].lost {
+		return nil, errors.New("its stream is passing through unread, so there is no known place to add a frame")
+	}
+	frame, err := appendSize(make([]byte, 0, sizeBytes+1+len(plaintext)), c.protocol(), dir, len(plaintext))
+	if err != nil {
+		return nil, err
+	}
+	headerLength := len(frame) + opcodeBytes[dir]
+	frame = append(frame, plaintext...)
+	header := frame[:headerLength]
+	if s.cipher == nil {
+		// Where either form is allowed, doing as the peers last did keeps a
+		// forwarded frame as it came, and gives a reply the form of its request.
+		if !s.opened || c.lastPlain && mayStayPlain(dir, header) {
+			s.opened = s.opened || opcodeOf(dir, plaintext) == openers[dir]
+			return frame, nil
+		}
+		if s.cipher, err = c.cipher(dir); err != nil {
+			return nil, err
+		}
+	}
+	s.cipher.encrypt(header)
+	return frame, nil
+}

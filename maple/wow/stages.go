@@ -1,0 +1,26 @@
+package wow
+
+import (
+	"github.com/maplewire/maplewire/maple"
+	"github.com/maplewire/maplewire/maple/wire"
+	"github.com/maplewire/maplewire/maple/wow/wowfold"
+	"github.com/maplewire/maplewire/maple/wow/wowpacket"
+)
+
+// Stages returns [Split], [Decode] and [wowfold.Track] as one. It serves the wire
+// and logs of plaintext alike.
+func Stages(options ...Option) maple.Middleware {
+	return maple.Chain(Split(options...), Decode(options...), wowfold.Track())
+}
+
+// Decode returns the stage that decodes each frame by the table of the session's
+// protocol, and lets handlers send packets.
+func Decode(options ...Option) maple.Middleware {
+	extended := configure(options).tables
+	return wire.Decoder("wow.Decode", splitName, func(s *maple.Session) *wire.Table {
+		if table, ok := extended[s.Info.Protocol]; ok {
+			return table
+		}
+		return wowpacket.Table(s.Info.Protocol)
+	})
+}

@@ -1,0 +1,110 @@
+package wowfold
+
+import (
+	"fmt"
+
+	"github.com/maplewire/maplewire/maple"
+	"github.com/maplewire/maplewire/maple/category"
+	"github.com/maplewire/maplewire/maple/correlate"
+	"github.com/maplewire/maplewire/maple/summary"
+	"github.com/maplewire/maplewire/maple/wow/wowpacket"
+)
+
+// keptEvents is the longest list of events whose memory an idle session keeps.
+const keptEvents = 32
+
+// folder is the fold of one session.
+type folder struct {
+	State
+	session *maple.Session
+	frame   int    // the index of the one being folded
+	events  []news // that it has caused
+	warned  map[string]bool
+}
+
+// news is an event, and its category if that is not its packet's.
+type news struct {
+	event    maple.Event
+	category maple.Category
+}
+
+var folders = maple.Local[folder]{New: func(s *maple.Session) *folder {
+	state := State{Objects: map[wowpacket.GUID]*Object{}, Correlations: correlate.Of(s)}
+	return &folder{State: state, session: s, warned: map[string]bool{}}
+}}
+
+// Track returns the stage that keeps each session's [State] and summary, times its
+// pings as the correlation "ping", and follows each packet with its events.
+func Track() maple.Middleware {
+	stage := maple.Stage{Name: "wowfold.Track", Needs: maple.Decoded, Source: "wow.Decode"}
+	pings := correlate.Pair[*wowpacket.Ping, *wowpacket.Pong]{
+		Name: "ping",
+		Fits: func(ping *wowpacket.Ping, pong *wowpacket.Pong) bool { return ping.Sequence == pong.Sequence },
+	}
+	return func(next maple.Handler) maple.Handler {
+		next = pings.Track()(next)
+		return maple.HandlerFunc(func(w maple.Writer, m maple.Message) error {
+			summary.Note(&m)
+			switch m.Kind {
+			case maple.KindOpen:
+				return stage.Open(next, w, m)
+			case maple.KindFrame:
+				return folders.Get(m.Session).serve(next, w, &m)
+			default:
+				return next.ServeMessage(w, m)
+			}
+		})
+	}
+}
+
+func (f *folder) serve(next maple.Handler, w maple.Writer, m *maple.Message) error {
+	f.frame = m.Index
+	if m.Coverage == maple.Invalid {
+		f.emit(&maple.Finding{Severity: maple.Issue, Code: "invalid_packet", Frame: m.Index, Text: fmt.Sprint(m.Err)})
+	}
+	f.apply(m.Packet)
+	events := f.events
+	if f.events = events[:0]; cap(events) > keptEvents {
+		f.events = nil
+	}
+	if err := next.ServeMessage(w, *m); err != nil {
+		return err
+	}
+	for _, n := range events {
+		announcement := m.WithEvent(n.event)
+		if n.category != "" {
+			announcement.Category = n.category
+		}
+		summary.Note(&announcement)
+		if err := next.ServeMessage(w, announcement); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (f *folder) apply(p maple.Packet) {
+	if p == nil || f.applyWorld(p) || f.applyGroup(p) || f.applyAura(p) {
+		return
+	}
+	for _, eventOf := range [...]func(maple.Packet) maple.Event{combatEvent, cooldownEvent, lootEvent, questEvent} {
+		if event := eventOf(p); event != nil {
+			f.emit(event)
+			return
+		}
+	}
+}
+
+func (f *folder) emit(e maple.Event) { f.emitAs("", e) }
+
+func (f *folder) emitAs(subject maple.Category, e maple.Event) {
+	f.events = append(f.events, news{e, subject})
+}
+
+// warnOnce is for trouble that, once it has begun, comes with every other packet.
+func (f *folder) warnOnce(code, text string) {
+	if !f.warned[code] {
+		f.warned[code] = true
+		f.emitAs(category.Instance, &maple.Finding{Severity: maple.Warning, Code: code, Frame: f.frame, Text: text})
+	}
+}

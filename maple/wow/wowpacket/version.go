@@ -1,0 +1,46 @@
+package wowpacket
+
+import "strconv"
+
+// The protocols, as [maple.Info] names them.
+const (
+	Vanilla = "wow112" // 1.12.1, build 5875
+	TBC     = "wow243" // 2.4.3, build 8606
+	Wrath   = "wow335" // 3.3.5a, build 12340
+	// Retail is 11.2.0, builds 62213 to 63305. It has names and categories only.
+	Retail = "wow11.2"
+	// Undecided is a connection whose client has not yet named its build. It has the
+	// few packets that can come before that.
+	Undecided = "wow"
+)
+
+// ProtocolOf returns the protocol of a client build. A build with no table gets a
+// name of its own, such as "wow-15595", and its packets stay raw.
+func ProtocolOf(build uint32) string {
+	switch {
+	case build == 5875:
+		return Vanilla
+	case build == 8606:
+		return TBC
+	case build == 12340:
+		return Wrath
+	case build >= 62213 && build <= 63305:
+		return Retail
+	default:
+		return "wow-" + strconv.FormatUint(uint64(build), 10)
+	}
+}
+
+// versions is a set of the versions that have layouts.
+type versions uint8
+
+const (
+	vanilla versions = 1 << iota
+	tbc
+	wrath
+
+	none versions = 0
+	all           = vanilla | tbc | wrath
+)
+
+var versionOf = map[string]versions{Vanilla: vanilla, TBC: tbc, Wrath: wrath}
