@@ -86,6 +86,9 @@ func Parse(name string, r io.Reader) (*File, error) {
 			file.rows = append(file.rows, p.packet(defaults, filepath.Base(name)))
 		}
 	}
+	if len(file.rows) == 0 && c.err == nil {
+		c.err = &Error{name, 1, "the file describes no packet: want a line such as \"S 0x2A name\", ending in LF or CRLF"}
+	}
 	if c.err != nil {
 		return nil, c.err
 	}
