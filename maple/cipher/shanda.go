@@ -19,11 +19,27 @@ func rotateLanes(x uint64, n uint) uint64 {
 	return x<<n&^low | x>>(8-n)&low
 }
 
-// rotateEach rotates each lane left by the count in the same lane of counts.
-func rotateEach(x, counts uint64) uint64 {
-	x ^= (x ^ rotateLanes(x, 1)) & (counts & lanes * 0xff)
-	x ^= (x ^ rotateLanes(x, 2)) & (counts >> 1 & lanes * 0xff)
-	return x ^ (x^rotateLanes(x, 4))&(counts>>2&lanes*0xff)
+// A twist rotates each lane left by a count of its own, in steps of 1, 2 and 4.
+// Each step has masks for the bits that stay, move up and wrap around.
+type twist [3]struct{ stay, up, around uint64 }
+
+// twists are indexed by the count of lane 0. Those of the other lanes go down
+// from it in twists[0], and up in twists[1].
+var twists = func() (all [2][8]twist) {
+	for first := range 8 {
+		for way, counts := range []uint64{subLanes(uint64(first)*lanes, laneRamp), uint64(first)*lanes + laneRamp} {
+			for step := range 3 {
+				moved, low := counts>>step&lanes*0xff, uint64(1<<(1<<step)-1)*lanes
+				masks := &all[way][first][step]
+				masks.stay, masks.up, masks.around = ^moved, moved&^low, moved&low
+			}
+		}
+	}
+	return all
+}()
+
+func (t *twist) step(x uint64, i int) uint64 {
+	return x&t[i].stay | x<<(1<<i)&t[i].up | x>>(8-1<<i)&t[i].around
 }
 
 // shandaWords is a payload as words. The last bytes, if they do not fill a word,
@@ -66,17 +82,16 @@ func shanda(b []byte, encrypt bool) {
 }
 
 func (p *shandaWords) forward() {
-	left := subLanes(uint64(byte(p.size))*lanes, laneRamp)
-	rightward := subLanes(0, left)
+	back := &twists[1][-p.size&7]
 	var carry uint64
 	for i := 0; i < p.size; i += 8 {
 		word := p.at(i)[:]
-		c := addLanes(rotateLanes(binary.LittleEndian.Uint64(word), 3), left)
+		c := subLanes(rotateLanes(binary.LittleEndian.Uint64(word), 3), minusLeft[byte(p.size-i)])
 		c ^= c << 8
 		c ^= c << 16
 		c ^= c<<32 ^ carry
-		binary.LittleEndian.PutUint64(word, addLanes(^rotateEach(c, rightward), 0x48*lanes))
-		carry, left = c>>56*lanes, subLanes(left, 8*lanes)
+		binary.LittleEndian.PutUint64(word, subLanes(0x47*lanes, back.step(back.step(back.step(c, 0), 1), 2)))
+		carry = c >> 56 * lanes
 	}
 }
 
@@ -104,16 +119,24 @@ func (p *shandaWords) undoBackward() {
 }
 
 func (p *shandaWords) undoForward() {
-	first := subLanes(uint64(byte(p.size))*lanes, laneRamp)
-	left := first
+	turn := &twists[0][p.size&7]
 	var carry uint64
 	for i := 0; i < p.size; i += 8 {
 		word := p.at(i)[:]
-		t := rotateEach(^subLanes(binary.LittleEndian.Uint64(word), 0x48*lanes), first)
-		binary.LittleEndian.PutUint64(word, rotateLanes(subLanes(t^t<<8^carry, left), 5))
-		carry, left = t>>56, subLanes(left, 8*lanes)
+		t := subLanes(0x47*lanes, binary.LittleEndian.Uint64(word))
+		t = turn.step(turn.step(turn.step(t, 0), 1), 2)
+		binary.LittleEndian.PutUint64(word, rotateLanes(addLanes(t^t<<8^carry, minusLeft[byte(p.size-i)]), 5))
+		carry = t >> 56
 	}
 }
+
+// minusLeft holds, by the number of bytes left at lane 0, that of each lane negated.
+var minusLeft = func() (all [256]uint64) {
+	for left := range all {
+		all[left] = subLanes(laneRamp, uint64(left)*lanes)
+	}
+	return all
+}()
 
 // positions numbers the lanes of the word at offset i, from i+1. Only the top
 // lane can overflow, and its carry falls off the word.

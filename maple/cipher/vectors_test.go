@@ -67,3 +67,53 @@ func TestLegacyVectors(t *testing.T) {
 	}
 	assert.Equal(t, map[string]int{"greeting": 8, "frame": 60, "shanda": 3, "iv_chain": 1}, counts)
 }
+
+func TestClassicVectors(t *testing.T) {
+	type vector struct {
+		Kind, Name, Result string
+		Dir                maple.Direction
+		IV                 cipher.IV       `json:"iv_hex"`
+		NextIV             cipher.IV       `json:"next_iv_hex"`
+		Key                reference.Hex   `json:"aes_key_hex"`
+		Header             reference.Hex   `json:"header_hex"`
+		Plaintext          reference.Hex   `json:"plaintext_hex"`
+		Ciphertext         reference.Hex   `json:"ciphertext_hex"`
+		Payloads           []reference.Hex `json:"payloads_hex"`
+		Length             int             `json:"payload_length"`
+		Hex                reference.Hex
+	}
+	p := lookup(t, "classic300")
+	for _, v := range reference.Values[vector](t, "vectors/classic300-cipher.jsonl") {
+		stream := p.Stream(v.Dir, v.IV)
+		switch v.Kind {
+		case "greeting": // package frame tests these
+		case "parameters":
+			key, err := cipher.NewKey(v.Key)
+			require.NoError(t, err)
+			assert.Equal(t, key, p.Key)
+		case "next_iv":
+			assert.Equal(t, v.NextIV, v.IV.Next())
+		case "header":
+			assert.Equal(t, []byte(v.Header), seal(t, stream, make([]byte, v.Length))[:4], v.Name)
+		case "payload", "frame":
+			sealed := seal(t, stream, v.Plaintext)
+			assert.Equal(t, append([]byte(v.Header), v.Ciphertext...), sealed[4-len(v.Header):], v.Name)
+			assert.Equal(t, v.NextIV, stream.IV)
+			opened, err := p.Stream(v.Dir, v.IV).Open(nil, sealed)
+			require.NoError(t, err)
+			assert.Equal(t, []byte(v.Plaintext), opened)
+		case "split":
+			for _, want := range v.Payloads {
+				header, payload := p.Header.Measure(v.Hex)
+				assert.Equal(t, want, v.Hex[header:header+payload])
+				v.Hex = v.Hex[header+payload:]
+			}
+			if v.Result == "reject" {
+				_, err := stream.Open(nil, v.Hex)
+				assert.EqualError(t, err, "a frame has 9 bytes where its header calls for 12")
+			}
+		default:
+			t.Errorf("a vector of kind %s is not tested", v.Kind)
+		}
+	}
+}

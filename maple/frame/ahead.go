@@ -15,7 +15,7 @@ const (
 	// Evidence is counted in bits, less those that the number of guesses uses up.
 	checkBits    = 16
 	sureEvidence = 14
-	lastEvidence = 4 // enough when no more bytes will come
+	lastEvidence = 8 // enough when no more bytes will come
 	maxFollowed  = 5 // headers, which outweigh any number of guesses
 )
 
@@ -40,11 +40,14 @@ func (b *budget) stepAhead(form cipher.Header, from cipher.Stream, steps int, ru
 	var best landing
 	most := lastEvidence - 1
 	for offset := 0; offset+minFrame <= len(run) && most < sureEvidence; offset++ {
-		for link := earliest[binary.LittleEndian.Uint16(run[offset:])]; link > 0; link = later[link-1] {
+		link := earliest[binary.LittleEndian.Uint16(run[offset:])]
+		// Between steps that share a check, only a second header can choose.
+		shared := link > 0 && later[link-1] > 0
+		for ; link > 0; link = later[link-1] {
 			step := link - 1
 			from.IV = ivs[step]
 			weight := evidence(form, from, run[offset:], final) - bits.Len(uint((offset+1)*(step+1)))
-			if weight > most && (final || later[step] == 0 || weight >= sureEvidence+checkBits) {
+			if weight > most && (final || !shared || weight > 2*checkBits) {
 				most, best = weight, landing{offset, new(from), step}
 			}
 			if !b.spend(stepCost) {
@@ -67,7 +70,7 @@ func evidence(form cipher.Header, stream cipher.Stream, b []byte, final bool) (w
 		case len(b) < header:
 			return weight
 		case binary.LittleEndian.Uint16(b) != stream.Check():
-			if followed < 2 {
+			if followed < 3 {
 				return 0
 			}
 			return weight

@@ -30,6 +30,8 @@ type queue struct {
 	taken int
 }
 
+func (q *queue) full() bool { return q.bytes > maxHeldBytes || len(q.messages) > maxHeldMessages }
+
 type held struct {
 	maple.Message
 	order int
@@ -102,6 +104,5 @@ func (b *backlog) oldest() maple.Direction {
 // overdue reports whether a direction has waited for the other long enough.
 func (b *backlog) overdue(dir maple.Direction, now time.Time) bool {
 	q := &b.queues[dir]
-	return len(q.messages) > 0 &&
-		(b.closed || q.bytes > maxHeldBytes || len(q.messages) > maxHeldMessages || now.Sub(q.messages[0].Time) > maxHeldTime)
+	return len(q.messages) > 0 && (b.closed || q.full() || now.Sub(q.messages[0].Time) > maxHeldTime)
 }

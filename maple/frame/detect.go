@@ -52,7 +52,7 @@ const (
 	// thorough one tries many more, and a start with only three headers.
 	quickChains    = 4
 	quickChance    = 1.0 / 256
-	thoroughChains = 512
+	thoroughChains = 2048
 )
 
 // recover finds the first whole frame in run, and its IV.

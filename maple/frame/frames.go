@@ -74,8 +74,14 @@ func (s *splitter) badHeader(next maple.Handler, w maple.Writer, m maple.Message
 		d.mode = raw
 		return next.ServeMessage(w, m)
 	}
-	d.mode, d.loss = lost, loss{start: m.Offset, boundary: m.Offset, damaged: true}
 	s.backlog.unread(m)
+	// If the first header was the damaged one, the mask measured from it is wrong.
+	usual := *d.stream
+	if usual.Mask = d.usualMask; usual.Mask != d.stream.Mask && d.frames == 1 && usual.Verify(m.Bytes) == nil {
+		s.resume(m.Dir, &usual)
+		return nil
+	}
+	d.mode, d.loss = lost, loss{start: m.Offset, boundary: m.Offset, damaged: true}
 	return nil
 }
 

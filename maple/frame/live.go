@@ -80,7 +80,8 @@ func (s *splitter) greetLive(w maple.Writer, m maple.Message, g *Greeting) error
 	}
 	said := data(m, 0, before.bytes)
 	said.Dir, said.Sent = maple.ClientToServer, false
-	framed, _ := agreement(*s.profile, said.Dir, g.ClientIV, said.Bytes)
+	agreed, contradicted := agreement(*s.profile, said.Dir, g.ClientIV, said.Bytes)
+	framed := agreed || !contradicted && m.Offset == 0
 	switch {
 	case tooLate, framed && before.passed && !m.Sent:
 		// A real server has had these frames, so a sealer would be out of step with it.

@@ -66,7 +66,7 @@ func (s *splitter) open(next maple.Handler, w maple.Writer) (bool, error) {
 	const window = MaxPrelude + maxGreeting + 8
 	run, final := s.backlog.gather(maple.ServerToClient, window, window)
 	client, server := &s.backlog.queues[maple.ClientToServer], &s.backlog.queues[maple.ServerToClient]
-	final = final || s.backlog.overdue(maple.ClientToServer, s.session.Now()) && (client.bytes > maxHeldBytes || len(client.messages) > maxHeldMessages)
+	final = final || client.full() || server.full()
 	if g, err := ParseGreeting(run); err == nil {
 		return true, s.greetOffline(next, w, Match{Greeting: g})
 	}

@@ -119,11 +119,23 @@ func (s *splitter) locate(first maple.Message, run []byte, final bool) (landing,
 		if l.untold || l.damaged {
 			steps += guessedSteps
 		}
-		if at, ok := s.budget.stepAhead(s.profile.Header, *d.stream, int(min(steps, maxSteps)), run, final); ok {
-			at.frames += l.frames
-			return at, true
+		if steps > maxSteps {
+			// The IV may lie beyond the steps, and among so many a wrong one may fit a frame.
+			if at, ok := s.recoverIV(first.Dir, run, false); ok || !final {
+				return at, ok
+			}
+		}
+		certain := steps <= maxSteps && !l.untold && !l.damaged
+		at, ok := s.budget.stepAhead(s.profile.Header, *d.stream, int(min(steps, maxSteps)), run, final && len(run) < maxRun)
+		if at.frames += l.frames; ok || certain {
+			return at, ok
 		}
 	}
+	return s.recoverIV(first.Dir, run, final)
+}
+
+// recoverIV finds a frame in run with no help from earlier ones.
+func (s *splitter) recoverIV(dir maple.Direction, run []byte, final bool) (landing, bool) {
 	if s.profile == nil {
 		s.profile = cipher.ProfileOf(s.session)
 	}
@@ -133,14 +145,14 @@ func (s *splitter) locate(first maple.Message, run []byte, final bool) (landing,
 	} else {
 		profiles = usualProfiles()
 	}
-	found, ok := s.budget.recover(run, profiles, []maple.Direction{first.Dir}, final && s.profile != nil)
+	found, ok := s.budget.recover(run, profiles, []maple.Direction{dir}, final && s.profile != nil)
 	if !ok {
 		return landing{}, false
 	}
 	if s.profile == nil {
 		s.profile = cipher.Select(s.session, found.Profile)
 	}
-	return landing{found.Offset, s.profile.Stream(first.Dir, found.IV), -1}, true
+	return landing{found.Offset, s.profile.Stream(dir, found.IV), -1}, true
 }
 
 // found drops the remains of the lost frames, and goes back to framing.

@@ -28,6 +28,7 @@ func Split() maple.Middleware {
 			if m.Kind == maple.KindOpen {
 				s := splitters.Get(m.Session)
 				s.session, s.next, s.budget = m.Session, next, initialBudget
+				s.log = m.Layer > maple.Stream
 				return stage.Open(next, w, m)
 			}
 			return splitters.Get(m.Session).serve(w, &m)
@@ -50,6 +51,7 @@ var splitters maple.Local[splitter]
 type splitter struct {
 	session  *maple.Session
 	next     maple.Handler
+	log      bool // the input is framed already
 	greeting *Greeting
 	profile  *cipher.Profile // nil until a greeting or a search has shown it
 	sides    [2]side
@@ -71,8 +73,9 @@ const (
 
 // side is the state of one direction.
 type side struct {
-	mode   mode
-	stream *cipher.Stream // at the next frame, or the first that was lost
+	mode      mode
+	stream    *cipher.Stream // at the next frame, or the first that was lost
+	usualMask uint16         // the profile's, before any was measured
 	// partial is the start of a frame or live greeting, and offset is where it is.
 	partial []byte
 	offset  int64
@@ -89,8 +92,8 @@ type side struct {
 func (s *splitter) serve(w maple.Writer, m *maple.Message) error {
 	d := &s.sides[m.Dir]
 	switch {
-	case m.Kind == maple.KindData && m.Layer == maple.Stream, m.Kind == maple.KindEnd:
-	case m.Kind == maple.KindGap && m.Layer == maple.Stream && !d.sealed:
+	case m.Kind == maple.KindData && m.Layer == maple.Stream, m.Kind == maple.KindEnd: // the stream, served below
+	case m.Kind == maple.KindGap && m.Layer == maple.Stream && !d.sealed && !s.log:
 	case m.Kind == maple.KindGreeting:
 		return s.adopt(w, *m)
 	case m.Kind == maple.KindClose:
@@ -102,7 +105,7 @@ func (s *splitter) serve(w maple.Writer, m *maple.Message) error {
 		}
 		return s.next.ServeMessage(w, *m)
 	}
-	if m.Sent && (d.received || d.sealed) {
+	if m.Sent && (d.received || d.sealed) || s.log && m.Kind == maple.KindEnd {
 		return s.next.ServeMessage(w, *m)
 	}
 	d.received = !m.Sent
@@ -138,6 +141,7 @@ func (s *splitter) adopt(w maple.Writer, m maple.Message) error {
 func (s *splitter) greet(next maple.Handler, w maple.Writer, m maple.Message, g *Greeting) error {
 	s.greeting, s.profile = g, cipher.Select(s.session, g.Profile())
 	for _, dir := range directions {
+		s.sides[dir].usualMask = s.profile.Masks[dir]
 		s.resume(dir, s.profile.Stream(dir, g.IV(dir)))
 	}
 	m.Kind, m.Dir, m.Name, m.Event = maple.KindGreeting, maple.ServerToClient, g.EventKind(), g
