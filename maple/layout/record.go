@@ -61,8 +61,8 @@ func (r *Record) SetLen(path string, n int) error {
 	if err != nil {
 		return err
 	}
-	kept := slices.Clip(v.items[:min(n, len(v.items))])
-	v.items = append(kept, slices.Repeat([]value{{present: true}}, n-len(kept))...)
+	kept := v.items[:min(n, len(v.items))]
+	v.items = slices.Concat(kept, slices.Repeat([]value{{present: true}}, n-len(kept)))
 	v.present, v.edited = true, true
 	return nil
 }

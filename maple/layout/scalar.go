@@ -71,7 +71,8 @@ func (p *parser) fixedSize(e expression) int {
 // constantBytes reads one number for every byte, or a list of them.
 func (p *parser) constantBytes(size int) coder {
 	var pattern []byte
-	numbers, times := []int64(nil), 1
+	var numbers []int64
+	times := 1
 	if p.peek() == "{" {
 		numbers = p.set()
 	} else {
