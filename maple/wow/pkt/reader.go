@@ -11,6 +11,7 @@ import (
 	"time"
 
 	"github.com/maplewire/maplewire/maple"
+	"github.com/maplewire/maplewire/maple/wow/wowpacket"
 )
 
 const (
@@ -31,6 +32,14 @@ type Record struct {
 	Opcode maple.Opcode
 	// Body is valid until the next call of [Reader.Next].
 	Body []byte
+}
+
+// Message returns the record as a plaintext frame of a protocol, for
+// [maple.Session.FeedMessage]. It has its own copy of the body.
+func (r Record) Message(protocol string) maple.Message {
+	size := wowpacket.Table(protocol).Format().OpcodeSize[r.Dir]
+	opcode := le.AppendUint32(make([]byte, 0, 4+len(r.Body)), uint32(r.Opcode))[:size]
+	return maple.Plaintext(r.Dir, append(opcode, r.Body...))
 }
 
 // A Reader reads a file's records in order.
@@ -56,6 +65,9 @@ func NewReader(in io.Reader) (*Reader, error) {
 
 // Build returns the client build that the file names.
 func (r *Reader) Build() uint32 { return r.build }
+
+// Protocol returns the protocol of that build.
+func (r *Reader) Protocol() string { return wowpacket.ProtocolOf(r.build) }
 
 // Next returns the next packet of a world connection, and passes over Battle.net's.
 // The error is [io.EOF] at the end, and wraps [io.ErrUnexpectedEOF] if the file is
@@ -152,7 +164,7 @@ func (r *Reader) readPacket(record *Record, connection, length uint32, opcodeSiz
 	var opcode [4]byte
 	copy(opcode[:], b[:opcodeSize])
 	record.Opcode, record.Body = maple.Opcode(le.Uint32(opcode[:])), b[opcodeSize:]
-	return r.streams.assign(record, connection)
+	return r.streams.assign(record, connection, r.opens(record))
 }
 
 // read returns n bytes that are valid until it is called again. Its buffer grows with

@@ -3,12 +3,18 @@ package pkt
 import (
 	"fmt"
 	"net/netip"
+	"slices"
 
 	"github.com/maplewire/maplewire/maple"
+	"github.com/maplewire/maplewire/maple/wow/wowpacket"
 )
 
-// opAuthChallenge opens a connection in every version that has layouts.
-const opAuthChallenge = 0x1EC
+// opens reports whether a record is the challenge that opens a connection. Other
+// builds have other uses for its opcode.
+func (r *Reader) opens(record *Record) bool {
+	return record.Dir == maple.ServerToClient && record.Opcode == 0x1EC &&
+		slices.Contains([]string{wowpacket.Vanilla, wowpacket.TBC, wowpacket.Wrath}, r.Protocol())
+}
 
 // streams tells a file's sessions apart.
 type streams struct {
@@ -22,15 +28,15 @@ type origin struct {
 	client     netip.AddrPort
 }
 
-// assign sets the record's stream. A challenge starts a new one, since a client that
-// connects again may have the same origin.
-func (s *streams) assign(record *Record, connection uint32) error {
+// assign sets the record's stream. One that opens a connection starts a new
+// stream, since a client that connects again may have the same origin.
+func (s *streams) assign(record *Record, connection uint32, opens bool) error {
 	from := origin{connection, record.Client}
 	stream, known := s.current[from]
 	if !known && len(s.current) == MaxConnections {
 		return fmt.Errorf("the file has more than the limit of %d connections", MaxConnections)
 	}
-	if !known || record.Dir == maple.ServerToClient && record.Opcode == opAuthChallenge {
+	if !known || opens {
 		if s.current == nil {
 			s.current = map[origin]int{}
 		}

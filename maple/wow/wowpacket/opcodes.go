@@ -41,7 +41,7 @@ func worldRows(b *builder) {
 	add[AuthSession](b, row{0x1ED, "CMSG_AUTH_SESSION", all, none})
 	add[AuthResponse](b, row{0x1EE, "SMSG_AUTH_RESPONSE", all, vanilla | wrath})
 	pingRows(b)
-	add[CharEnumRequest](b, row{0x037, "CMSG_CHAR_ENUM", all, none})
+	add[CharEnumRequest](b, row{0x037, "CMSG_CHAR_ENUM", all, wrath})
 	add[CharEnum](b, row{0x03B, "SMSG_CHAR_ENUM", all, vanilla | wrath})
 	add[PlayerLogin](b, row{0x03D, "CMSG_PLAYER_LOGIN", all, wrath})
 

@@ -1,0 +1,15 @@
+package main
+
+import (
+	"strings"
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+)
+
+func TestTheCheckIsAnsweredAndTheSkullFollowed(t *testing.T) {
+	var out strings.Builder
+	require.NoError(t, run(&out))
+	assert.Regexp(t, `^ready check: ready=true after \S+s\nskull marker: running at 4\.71 rad after \S+s\n$`, out.String())
+}
