@@ -132,7 +132,7 @@ func likelyChains(form cipher.Header, run []byte, thorough bool) []chain {
 		most = thoroughChains
 	}
 	var chains []chain
-	for offset := range len(run) {
+	for offset := range run {
 		starts, n := follow(form, run, offset)
 		if n < chainLength && (!thorough || n < chainLength-1 || offset > 0) {
 			continue

@@ -36,7 +36,8 @@ func (s *splitter) split(next maple.Handler, w maple.Writer, m *maple.Message) e
 		size := header + payload
 		if len(b) < size {
 			if d.partial = b; fresh || cap(b) < min(size, trustedSize) {
-				d.partial = append(s.session.Alloc(max(min(size, trustedSize), len(b)))[:0], b...)
+				d.partial = s.session.Alloc(max(min(size, trustedSize), len(b)))[:len(b)]
+				copy(d.partial, b)
 			}
 			continue
 		}

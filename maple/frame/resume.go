@@ -125,11 +125,13 @@ func (s *splitter) locate(first maple.Message, run []byte, final bool) (landing,
 				return at, ok
 			}
 		}
-		certain := steps <= maxSteps && !l.untold && !l.damaged
 		at, ok := s.budget.stepAhead(s.profile.Header, *d.stream, int(min(steps, maxSteps)), run, final && len(run) < maxRun)
-		if at.frames += l.frames; ok || certain {
-			return at, ok
+		if at.frames += l.frames; ok {
+			return at, true
 		}
+		// Where the steps must have held the IV, only an earlier wrong landing explains
+		// a miss, and a quick search mends that.
+		final = final && (steps > maxSteps || l.untold || l.damaged)
 	}
 	return s.recoverIV(first.Dir, run, final)
 }
