@@ -82,6 +82,7 @@ var forms = []struct {
 	{number(wire.Packed), "ff0700000000000000", probe{N: 7}, true},
 	{flag, "01", probe{Flag: true}, false},
 	{flag, "05", probe{Flag: true}, true},
+	{func(p *probe, c *wire.Codec) { c.Flag("flag", &p.Flag) }, "05", probe{Flag: true}, true},
 	{text(wire.Str), "0200 68e9", probe{Text: "hé"}, false},
 	{text(wire.CStr), "6869 00", probe{Text: "hi"}, false},
 	{text(wire.LStr), "03000000 6869 00", probe{Text: "hi"}, false},
@@ -206,4 +207,17 @@ func FuzzForms(f *testing.F) {
 			require.Equal(t, b, again)
 		}
 	})
+}
+
+func TestArrayOfFlagsIsListedAsNumbers(t *testing.T) {
+	var flags [2]bool
+	table := tableOf(func(_ *probe, c *wire.Codec) {
+		wire.Array(c, "flags", flags[:], func(v *bool, c *wire.Codec) { c.Flag("on", v) })
+	})
+	values := map[string]string{}
+	for path, f := range wire.Leaves(table.Fields("", down, packet(t, "0005"))) {
+		values[path] = f.Value()
+	}
+	assert.Equal(t, map[string]string{"flags[0].on": "0", "flags[1].on": "5"}, values)
+	assert.Equal(t, [2]bool{false, true}, flags)
 }

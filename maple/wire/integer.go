@@ -124,10 +124,15 @@ func (c *Codec) Count(t Type, name string, n int) int {
 }
 
 // Bool is one byte, true unless zero. A value above 1 survives re-encoding.
-func (c *Codec) Bool(name string, v *bool) {
+func (c *Codec) Bool(name string, v *bool) { c.boolean(TypeBool, name, v) }
+
+// Flag is [Codec.Bool] for a byte that dumps are to show as a number.
+func (c *Codec) Flag(name string, v *bool) { c.boolean(U8, name, v) }
+
+func (c *Codec) boolean(t Type, name string, v *bool) {
 	m := c.begin(name)
 	if c.encoding {
-		f := c.describe(TypeBool, name, m)
+		f := c.describe(t, name, m)
 		if *v {
 			f.Number = 1
 		}
@@ -148,7 +153,7 @@ func (c *Codec) Bool(name string, v *bool) {
 		c.keepSpelling([]byte{1})
 	}
 	if c.tracing {
-		c.traceNumber(TypeBool, name, m, uint64(b[0]))
+		c.traceNumber(t, name, m, uint64(b[0]))
 	}
 }
 

@@ -26,7 +26,7 @@ func List[T any](c *Codec, name string, n int, list *[]T, element func(*T, *Code
 	switch {
 	case c.encoding:
 		c.Check(len(*list) == n, "the list has the wrong number of elements")
-		writeElements(c, *list, element)
+		eachElement(c, *list, element)
 	case n < 0 || n > len(c.Unread()) && (c.random == nil || n > sampleLimit):
 		c.fail(maple.Invalid, "its count is negative, or more than the bytes that are left")
 	case n > 0:
@@ -35,6 +35,13 @@ func List[T any](c *Codec, name string, n int, list *[]T, element func(*T, *Code
 			readElement(c, list, element)
 		}
 	}
+	c.shut(TypeList, open)
+}
+
+// Array is [List] for a fixed number of elements, such as an array sliced with [:].
+func Array[T any](c *Codec, name string, elements []T, element func(*T, *Codec)) {
+	open := c.open(name)
+	eachElement(c, elements, element)
 	c.shut(TypeList, open)
 }
 
@@ -48,7 +55,7 @@ func Until[T any](c *Codec, name string, t Type, end int64, list *[]T, element f
 	if c.encoding {
 		for i := range *list {
 			start := len(c.buf)
-			writeElements(c, (*list)[i:i+1], element)
+			eachElement(c, (*list)[i:i+1], element)
 			c.Check(!ends(c.buf[start:]), "an element starts with the value that ends the list")
 		}
 	} else {
@@ -67,7 +74,7 @@ func Until[T any](c *Codec, name string, t Type, end int64, list *[]T, element f
 func ToEnd[T any](c *Codec, name string, list *[]T, element func(*T, *Codec)) {
 	open := c.open(name)
 	if c.encoding {
-		writeElements(c, *list, element)
+		eachElement(c, *list, element)
 	} else {
 		for c.more(len(c.Unread()) > 0) {
 			readElement(c, list, element)
@@ -92,7 +99,7 @@ func readElement[T any](c *Codec, list *[]T, element func(*T, *Codec)) {
 	c.Check(c.pos > start, "an element of the list is empty")
 }
 
-func writeElements[T any](c *Codec, list []T, element func(*T, *Codec)) {
+func eachElement[T any](c *Codec, list []T, element func(*T, *Codec)) {
 	for i := range list {
 		Block(c, "", &list[i], element)
 	}
