@@ -68,6 +68,7 @@ func builtInRows(protocol string) []*wire.Layout {
 var classicRows = sync.OnceValue(func() []*wire.Layout {
 	return slices.Concat(
 		// Logging in, and the player's own character.
+		classicCharacterLayouts(),
 
 		// The map, and what moves on it.
 		classicFieldLayouts(),
@@ -80,6 +81,7 @@ var classicRows = sync.OnceValue(func() []*wire.Layout {
 var gmsRows = sync.OnceValue(func() []*wire.Layout {
 	return slices.Concat(
 		// Logging in, and the player's own character.
+		gmsCharacterLayouts(),
 
 		// The map, and what moves on it.
 		gmsFieldLayouts(),
