@@ -1,0 +1,109 @@
+package fold
+
+import (
+	"maps"
+
+	"github.com/maplewire/maplewire/maple"
+	"github.com/maplewire/maplewire/maple/packet"
+)
+
+// GameData is what the game's own files know and its traffic does not say. Each
+// table is keyed by an item's id or a mob's template.
+type GameData struct {
+	PotionEffects map[uint32]PotionEffect `json:"potion_effects,omitempty"`
+	MobMaxHP      map[uint32]int          `json:"mob_max_hp,omitempty"`
+	PickupEffects map[uint32]PickupEffect `json:"pickup_effects,omitempty"`
+	// MobAckValues holds the value with which the server acknowledges a mob's move.
+	MobAckValues map[uint32]int `json:"mob_ack_values,omitempty"`
+}
+
+// A PotionEffect is what using an item restores: points, and percent of the maximum.
+type PotionEffect struct {
+	HP        int `json:"hp,omitempty"`
+	MP        int `json:"mp,omitempty"`
+	HPPercent int `json:"hp_percent,omitempty"`
+	MPPercent int `json:"mp_percent,omitempty"`
+}
+
+// Restores returns the points that the potion adds for a player with these maximums.
+func (e PotionEffect) Restores(maxHP, maxMP int64) (hp, mp int64) {
+	return int64(e.HP) + maxHP*int64(e.HPPercent)/100, int64(e.MP) + maxMP*int64(e.MPPercent)/100
+}
+
+// A PickupEffect is what picking up an item adds, and where.
+type PickupEffect struct {
+	Inventory packet.InventoryType `json:"inventory,omitempty"`
+	Quantity  int                  `json:"quantity"`
+}
+
+// DefaultGameData returns the potions and mobs that are known from real traffic of
+// protocol 300.
+func DefaultGameData() GameData {
+	return GameData{
+		PotionEffects: map[uint32]PotionEffect{2000000: {HP: 50}, 2000014: {MP: 80}},
+		MobMaxHP: map[uint32]int{
+			100100: 8, 100101: 15, 120100: 20, 130100: 40, 130101: 40, 210100: 50,
+			1110100: 250, 1130100: 300, 1210100: 75, 1210102: 80, 9300018: 8,
+		},
+	}
+}
+
+// With returns a copy of d with the entries of other in place of its own. A zero
+// potion effect, pickup effect or maximum HP removes the entry.
+func (d GameData) With(other GameData) GameData {
+	return GameData{
+		PotionEffects: withoutZeros(overlay(d.PotionEffects, other.PotionEffects)),
+		MobMaxHP:      withoutZeros(overlay(d.MobMaxHP, other.MobMaxHP)),
+		PickupEffects: withoutZeros(overlay(d.PickupEffects, other.PickupEffects)),
+		MobAckValues:  overlay(d.MobAckValues, other.MobAckValues),
+	}
+}
+
+func overlay[V any](under, over map[uint32]V) map[uint32]V {
+	both := make(map[uint32]V, len(under)+len(over))
+	maps.Copy(both, under)
+	maps.Copy(both, over)
+	return both
+}
+
+func withoutZeros[V comparable](m map[uint32]V) map[uint32]V {
+	var zero V
+	maps.DeleteFunc(m, func(_ uint32, v V) bool { return v == zero })
+	return m
+}
+
+// WithGameData lays data over the defaults, and over that of earlier options, as
+// [GameData.With] does.
+func WithGameData(data GameData) Option {
+	return func(c *config) { c.data = c.data.With(data) }
+}
+
+// Data returns the game data of the session's fold. All sessions share its tables,
+// which must not be changed.
+func Data(s *maple.Session) GameData { return folders.Get(s).world.data }
+
+// Learned returns the pickup effects and acknowledgement values that the session
+// has shown, as evidence for another session's [WithGameData].
+func (w *WorldState) Learned() GameData {
+	return GameData{}.With(GameData{PickupEffects: w.PickupEffects, MobAckValues: w.MobAckValues})
+}
+
+// PickupEffect returns what picking up an item adds: as the game data says, or else
+// as every pickup of it in this session has shown.
+func (w *WorldState) PickupEffect(itemID uint32) (PickupEffect, bool) {
+	effect, ok := w.data.PickupEffects[itemID]
+	if !ok {
+		effect = w.PickupEffects[itemID]
+	}
+	return effect, effect.Quantity > 0
+}
+
+// MobAckValue returns the value that acknowledges a move of a mob of this template:
+// as this session has shown, or else as the game data says.
+func (w *WorldState) MobAckValue(templateID uint32) (int, bool) {
+	value, ok := w.MobAckValues[templateID]
+	if !ok {
+		value, ok = w.data.MobAckValues[templateID]
+	}
+	return value, ok
+}

@@ -1,0 +1,94 @@
+package fold
+
+import (
+	"bytes"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"maps"
+	"math"
+	"slices"
+	"strings"
+
+	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
+)
+
+// maxGameData is several times the size of the whole game's tables.
+const maxGameData = 16 << 20
+
+// ReadGameData reads a JSON object with the keys of [GameData], such as
+//
+//	{"potion_effects": {"2000001": {"hp": 150}}, "mob_max_hp": {"100100": 8}}
+func ReadGameData(r io.Reader) (GameData, error) {
+	text, err := io.ReadAll(io.LimitReader(transform.NewReader(r, unicode.BOMOverride(transform.Nop)), maxGameData+1))
+	if err != nil {
+		return GameData{}, fmt.Errorf("reading game data: %w", err)
+	}
+	if len(text) > maxGameData {
+		return GameData{}, fmt.Errorf("game data is over the limit of %d MiB", maxGameData>>20)
+	}
+	var data GameData
+	if err = decodeGameData(text, &data); err == nil {
+		err = data.check()
+	}
+	if err != nil {
+		return GameData{}, fmt.Errorf("game data: %w", err)
+	}
+	return data, nil
+}
+
+func decodeGameData(text []byte, data *GameData) error {
+	decoder := json.NewDecoder(bytes.NewReader(text))
+	decoder.DisallowUnknownFields()
+	err := decoder.Decode(data)
+	line := func(offset int64) int { return 1 + bytes.Count(text[:min(offset, int64(len(text)))], []byte("\n")) }
+
+	if syntax, ok := errors.AsType[*json.SyntaxError](err); ok {
+		return fmt.Errorf("line %d is not JSON: %w", line(syntax.Offset), err)
+	}
+	if wrong, ok := errors.AsType[*json.UnmarshalTypeError](err); ok {
+		if wrong.Field == "" {
+			return fmt.Errorf("want a JSON object, not a JSON %s", wrong.Value)
+		}
+		return fmt.Errorf("line %d: %s cannot hold the %.60s: each table is an object keyed by decimal ids, and amounts are whole numbers",
+			line(wrong.Offset), wrong.Field, wrong.Value)
+	}
+	switch {
+	case errors.Is(err, io.EOF):
+		return errors.New("the file is empty: want a JSON object")
+	case errors.Is(err, io.ErrUnexpectedEOF):
+		return errors.New("the file ends before its JSON object does")
+	case err != nil && strings.Contains(err.Error(), "unknown field"):
+		return fmt.Errorf("%w: the tables are potion_effects (hp, mp, hp_percent, mp_percent), mob_max_hp, "+
+			"pickup_effects (inventory, quantity) and mob_ack_values", err)
+	case err != nil:
+		return err
+	case len(bytes.TrimSpace(text[decoder.InputOffset():])) > 0:
+		return fmt.Errorf("more follows the JSON object that ends on line %d", line(decoder.InputOffset()))
+	}
+	return nil
+}
+
+func (d GameData) check() error {
+	return errors.Join(
+		checkTable("potion_effects", "points from 0 to 65535 and percentages from 0 to 100", d.PotionEffects, func(e PotionEffect) bool {
+			return min(e.HP, e.MP, e.HPPercent, e.MPPercent) >= 0 && max(e.HP, e.MP) <= math.MaxUint16 && max(e.HPPercent, e.MPPercent) <= 100
+		}),
+		checkTable("mob_max_hp", "a number from 0 to 2147483647", d.MobMaxHP, Range{0, math.MaxInt32}.holds),
+		checkTable("pickup_effects", "an inventory and a quantity from 1 to 65535", d.PickupEffects, func(e PickupEffect) bool {
+			return e == PickupEffect{} || isBag(e.Inventory) && Range{1, math.MaxUint16}.holds(e.Quantity)
+		}),
+		checkTable("mob_ack_values", "a number from 0 to 65535", d.MobAckValues, Range{0, math.MaxUint16}.holds),
+	)
+}
+
+func checkTable[V any](name, want string, table map[uint32]V, valid func(V) bool) error {
+	for _, id := range slices.Sorted(maps.Keys(table)) {
+		if !valid(table[id]) {
+			return fmt.Errorf("%s of %d: want %s", name, id, want)
+		}
+	}
+	return nil
+}

@@ -1,0 +1,121 @@
+package fold
+
+import (
+	"github.com/maplewire/maplewire/maple/correlate"
+	"github.com/maplewire/maplewire/maple/packet"
+)
+
+// ItemUseRequested is the event "item_use_requested".
+type ItemUseRequested struct {
+	Slot   int    `json:"slot"`
+	ItemID uint32 `json:"item_id"`
+	// Quantity is how many of the item the slot holds.
+	Quantity Maybe[int] `json:"quantity"`
+}
+
+// use is a request that waits first for its stack to shrink, and then for a potion's
+// effect. Each is judged by the state just before it, so quick uses do not disturb
+// each other.
+type use struct {
+	slot   int
+	itemID uint32
+	taken  bool
+	// owed holds the amounts of the [vitals] that have not arrived yet.
+	owed [2]Maybe[int64]
+	// wrong is about the stack, and the other two about the effect.
+	wrong, missed, unverified bool
+}
+
+func (f *folder) useItem(p *packet.UseItem) {
+	e := &ItemUseRequested{Slot: p.Slot, ItemID: p.ItemID}
+	f.emit(e)
+	q, inv := f.waiting.uses, &f.world.Inventory
+	q.Add(&f.m, use{slot: p.Slot, itemID: p.ItemID})
+	switch item, held := inv.Item(packet.InventoryUse, p.Slot); {
+	case !held || item.Quantity == 0:
+		q.Count("unknown_slots")
+		if held || inv.Complete {
+			f.warn("item_use_slot_empty", "the client uses item %d from slot %d, which is empty", p.ItemID, p.Slot)
+		}
+	case item.ItemID != p.ItemID:
+		q.Count("item_mismatches")
+		f.warn("item_use_other_item", "the client uses item %d from slot %d, which holds item %d", p.ItemID, p.Slot, item.ItemID)
+	default:
+		e.Quantity = known(item.Quantity)
+	}
+}
+
+func (f *folder) confirmUse(c *SlotChange) {
+	q := f.waiting.uses
+	if c.Inventory != packet.InventoryUse || c.op == packet.ItemAdd || c.op == packet.ItemMove ||
+		c.gain() > 0 && f.waiting.pickups.Len() > 0 {
+		return
+	}
+	r := q.Oldest(func(u *use) bool { return !u.taken && u.slot == c.Slot && !differs(c.ItemID, u.itemID) })
+	if r == nil {
+		return
+	}
+	u := &r.Value
+	switch u.taken = true; {
+	case !c.PreviousQuantity.Known:
+		q.Count("inventory_unverified")
+	case c.Quantity.Value == c.PreviousQuantity.Value-1:
+		q.Count("inventory_matches")
+	default:
+		u.wrong = true
+		q.Count("inventory_mismatches")
+		mismatch(f, q, "using one of item %d takes its stack from %d to %d", u.itemID, c.PreviousQuantity.Value, c.Quantity.Value)
+	}
+
+	player := &f.world.Player
+	potion := f.world.data.PotionEffects[u.itemID]
+	hp, mp := potion.Restores(player.MaxHP.Value, player.MaxMP.Value)
+	percents := [2]int{potion.HPPercent, potion.MPPercent}
+	for i, amount := range [2]int64{hp, mp} {
+		// A server need not repeat a stat that is full already.
+		now, most := player.vital(i)
+		full := now.Known && now == most
+		u.owed[i] = Maybe[int64]{amount, !full && (amount > 0 || percents[i] > 0)}
+	}
+	if !u.waits() {
+		q.Settle(&f.m, r, !u.wrong)
+	}
+}
+
+func (u *use) waits() bool { return u.owed[0].Known || u.owed[1].Known }
+
+// potionEffect gives a change to the oldest potion that is owed it, if there is one.
+func (f *folder) potionEffect(vital int, change Change[int64]) bool {
+	q := f.waiting.uses
+	r := q.Oldest(func(u *use) bool { return u.owed[vital].Known })
+	if r == nil {
+		return false
+	}
+	u := &r.Value
+	_, most := f.world.Player.vital(vital)
+	expected := min(change.Previous.Value+u.owed[vital].Value, most.Value)
+	u.owed[vital] = Maybe[int64]{}
+	if !change.Previous.Known || !most.Known {
+		u.unverified = true
+	} else if change.Current != expected {
+		u.missed = true
+		mismatch(f, q, "item %d should take %s from %d to %d, not to %d", u.itemID, vitals[vital], change.Previous.Value, expected, change.Current)
+	}
+	if !u.waits() {
+		f.endUse(r)
+	}
+	return true
+}
+
+func (f *folder) endUse(r *correlate.Request[use]) {
+	q := f.waiting.uses
+	switch {
+	case r.Value.missed:
+		q.Count("effect_mismatches")
+	case r.Value.unverified:
+		q.Count("effect_unverified")
+	default:
+		q.Count("effect_matches")
+	}
+	q.Settle(&f.m, r, !r.Value.wrong && !r.Value.missed)
+}

@@ -1,0 +1,213 @@
+package fold
+
+import (
+	"github.com/maplewire/maplewire/maple/correlate"
+	"github.com/maplewire/maplewire/maple/packet"
+)
+
+// PickupRequested is the event "item_pickup_requested".
+type PickupRequested struct {
+	Drop packet.DropID `json:"drop" redact:"drop"`
+	// Loot is zero if the drop is not on the field.
+	Loot
+	// Attempt counts the requests for this drop that are unanswered, from 1.
+	Attempt int             `json:"attempt"`
+	DropAge Maybe[Interval] `json:"drop_age_ms"`
+	// SinceRelease is the time since the client lost control of the mob that dropped it.
+	SinceRelease Maybe[Interval] `json:"since_mob_release_ms"`
+}
+
+// PickupResult is the event "item_pickup_result_received".
+type PickupResult struct {
+	// Kind is "item", "mesos", "special" or "refused".
+	Kind string `json:"kind"`
+	// Drop is 0 if no request was waiting.
+	Drop packet.DropID `json:"drop" redact:"drop"`
+	Loot
+	Quantity int `json:"quantity,omitempty"`
+}
+
+// pickup is the chain from the first request for a drop, over its effect and its
+// result, to its removal.
+type pickup struct {
+	drop     packet.DropID
+	key      int
+	exit     packet.DropExit
+	attempts int
+	loot     Maybe[Loot]
+
+	effect           Maybe[effect]
+	hasResult, wrong bool
+}
+
+// An effect is a gain in the inventory or in mesos.
+type effect struct {
+	Loot
+	PickupEffect
+	// total says that Mesos is the new total, as the one before is not known.
+	total bool
+}
+
+func (e effect) gives(result *PickupResult) bool {
+	if e.total {
+		return result.ItemID == 0 && e.Mesos >= result.Mesos
+	}
+	return e.Loot == result.Loot && e.Quantity == result.Quantity
+}
+
+func (f *folder) pickup(p *packet.Pickup) {
+	q := f.waiting.pickups
+	e := &PickupRequested{Drop: p.Drop, Attempt: 1}
+	f.emit(e)
+	f.checkKey(p.FieldKey)
+	drop := f.drop(p.Drop)
+	if drop == nil {
+		q.Count("unknown_drops")
+	} else {
+		e.Loot, e.DropAge = drop.Loot, since(drop.SpawnedAt, f.m.Time)
+		if drop.SourceMob != 0 {
+			e.SinceRelease = since(f.world.seenMobs.get(drop.SourceMob).released, f.m.Time)
+		}
+	}
+	r := q.Oldest(func(chain *pickup) bool { return chain.drop == p.Drop && chain.key == p.FieldKey })
+	if r == nil {
+		q.Add(&f.m, pickup{drop: p.Drop, key: p.FieldKey, exit: p.Exit(), attempts: 1, loot: Maybe[Loot]{e.Loot, drop != nil}})
+		return
+	}
+	q.Count("retries")
+	r.Frame, r.Time, r.Value.exit = f.m.Index, f.m.Time, p.Exit()
+	r.Value.attempts++
+	e.Attempt = r.Value.attempts
+}
+
+// oldestChain returns the oldest chain that fits, but prefers one whose drop holds the
+// item, or for item 0 mesos: a request that the server ignores must not take the
+// answers to those after it.
+func (f *folder) oldestChain(itemID uint32, fits func(*pickup) bool) *correlate.Request[pickup] {
+	q := f.waiting.pickups
+	if r := q.Oldest(func(c *pickup) bool { return fits(c) && c.loot.Known && c.loot.Value.ItemID == itemID }); r != nil {
+		return r
+	}
+	return q.Oldest(fits)
+}
+
+func (f *folder) joinEffect(e effect) {
+	if r := f.oldestChain(e.ItemID, func(c *pickup) bool { return !c.effect.Known && !c.hasResult }); r != nil {
+		r.Value.effect = known(e)
+	}
+}
+
+// itemEffect looks for a gain of one item, which may fill one stack and start another.
+func (f *folder) itemEffect(changes []SlotChange) {
+	var e effect
+	for _, c := range changes {
+		if c.gain() == 0 {
+			continue
+		}
+		if e.Quantity > 0 && e.ItemID != c.ItemID.Value {
+			return
+		}
+		e.ItemID, e.Inventory, e.Quantity = c.ItemID.Value, c.Inventory, e.Quantity+c.gain()
+	}
+	if e.Quantity > 0 {
+		f.joinEffect(e)
+	}
+}
+
+func (f *folder) mesosEffect(change Change[int64]) {
+	if gain := change.Current - change.Previous.Value; gain > 0 {
+		f.joinEffect(effect{Loot: Loot{Mesos: gain}, total: !change.Previous.Known})
+	}
+}
+
+var resultKinds = map[packet.PickupResult]string{packet.PickedItem: "item", packet.PickedMesos: "mesos", packet.PickedSpecial: "special"}
+
+func (f *folder) notice(p *packet.Notice) {
+	if p.Kind != packet.NoticePickup {
+		f.emit(otherNotice)
+		return
+	}
+	q := f.waiting.pickups
+	kind, granted := resultKinds[p.Result]
+	if !granted {
+		kind = "refused"
+	}
+	e := &PickupResult{Kind: kind, Loot: Loot{ItemID: p.Item, Mesos: p.Mesos}, Quantity: p.Quantity}
+	f.emit(e)
+	q.Count(kind + "_results")
+
+	r := q.Oldest(func(c *pickup) bool { return !c.hasResult && c.effect.Known && c.effect.Value.gives(e) })
+	if r == nil {
+		r = f.oldestChain(p.Item, func(c *pickup) bool { return !c.hasResult })
+	}
+	switch {
+	case r == nil && f.classic:
+		unrequested(f, q)
+	case r == nil:
+		q.Unmatched() // in v83 pets and scripts cause such results too
+	case !granted:
+		e.Drop = r.Value.drop
+		q.Settle(&f.m, r, true) // the drop stays
+	default:
+		e.Drop, r.Value.hasResult = r.Value.drop, true
+		f.checkResult(&r.Value, e, p.Result == packet.PickedSpecial)
+	}
+}
+
+func (f *folder) checkResult(chain *pickup, result *PickupResult, special bool) {
+	q := f.waiting.pickups
+	gain, hasEffect := chain.effect.Get()
+	asSpawned := chain.loot == known(result.Loot)
+	if asSpawned {
+		q.Count("spawn_result_matches")
+	} else if chain.loot.Known {
+		q.Count("spawn_result_mismatches")
+	}
+	switch {
+	case special || hasEffect && gain.gives(result):
+		q.Count("effect_matches")
+		if asSpawned && gain.ItemID == result.ItemID && gain.Quantity > 0 {
+			f.learnPickup(gain)
+		}
+	case !hasEffect && result.ItemID != 0 && !f.world.Inventory.Complete:
+		q.Count("effect_unverified")
+	default:
+		chain.wrong = true
+		q.Count("effect_mismatches")
+		mismatch(f, q, "the pickup's result is not what the inventory or the mesos gained")
+	}
+}
+
+func (f *folder) learnPickup(gain effect) {
+	learnt := gain.PickupEffect
+	if earlier, ok := f.world.PickupEffects[gain.ItemID]; ok && earlier != learnt {
+		learnt = PickupEffect{}
+	}
+	store(&f.world.PickupEffects, gain.ItemID, learnt)
+}
+
+func (f *folder) endPickup(p *packet.DropRemove) {
+	q := f.waiting.pickups
+	forDrop := func(c *pickup) bool { return c.drop == p.Drop }
+	r := q.Oldest(forDrop)
+	if r == nil {
+		return
+	}
+	chain := r.Value
+	byAnother := p.Actor != 0 && f.world.CharacterID != 0 && p.Actor != f.world.CharacterID
+	switch {
+	case chain.hasResult && p.Reason == chain.exit:
+		q.Count("removal_matches")
+		q.Settle(&f.m, r, !chain.wrong)
+	case !chain.hasResult && !chain.effect.Known && (p.Reason != chain.exit || byAnother):
+		q.Count("interrupted_chains")
+	case !chain.hasResult && p.Reason == chain.exit && !f.classic:
+		q.Count("removal_matches") // v83 shows no result for what is used up on the spot
+		q.Settle(&f.m, r, true)
+	default:
+		q.Count("removal_mismatches")
+		mismatch(f, q, "the drop is removed with reason %d, where the pickup calls for a result and then reason %d", p.Reason, chain.exit)
+		q.Settle(&f.m, r, false)
+	}
+	q.Cancel(forDrop)
+}
