@@ -2,7 +2,7 @@ package wow
 
 import (
 	"crypto/hmac"
-	"crypto/rc4" //nolint:staticcheck // the protocol prescribes it
+	"crypto/rc4"
 	"crypto/sha1"
 
 	"github.com/maplewire/maplewire/maple"

@@ -80,7 +80,7 @@ func TestKeysAreReadAsUsersWriteThem(t *testing.T) {
 	}
 	for _, text := range []string{
 		digits, strings.ToUpper(digits) + "\r\n\r\n", "\uFEFF# mine\n  0X" + digits + " # today\n", `"` + digits + `",`,
-		strings.TrimLeft(digits, "0"), "\xFF\xFE" + utf16.String(),
+		strings.TrimLeft(digits, "0"), "\xFF\xFE" + utf16.String(), "# mine\r" + digits,
 	} {
 		keys, err := ReadKeys(strings.NewReader(text))
 		require.NoError(t, err, text)

@@ -9,6 +9,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"regexp"
 	"slices"
 	"strings"
 	"unicode"
@@ -61,8 +62,7 @@ func ReadKeys(r io.Reader) ([]Key, error) {
 	var keys []Key
 	lines := bufio.NewScanner(transform.NewReader(r, textunicode.BOMOverride(transform.Nop)))
 	for number := 1; lines.Scan(); number++ {
-		line, _, _ := strings.Cut(lines.Text(), "#")
-		for word := range strings.FieldsFuncSeq(line, partsKeys) {
+		for word := range strings.FieldsFuncSeq(comment.ReplaceAllString(lines.Text(), ""), partsKeys) {
 			key, err := parseKey(word)
 			if len(keys) == maxKeys {
 				err = fmt.Errorf("there are more than the limit of %d keys", maxKeys)
@@ -75,6 +75,9 @@ func ReadKeys(r io.Reader) ([]Key, error) {
 	}
 	return keys, lines.Err()
 }
+
+// comment also ends at a lone carriage return, which the scanner leaves in a line.
+var comment = regexp.MustCompile(`#[^\r]*`)
 
 func partsKeys(r rune) bool { return unicode.IsSpace(r) || strings.ContainsRune(`,;"'`, r) }
 

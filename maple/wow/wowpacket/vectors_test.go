@@ -69,7 +69,8 @@ func TestVectors(t *testing.T) {
 
 			fields := table.Fields("", v.Dir, b)
 			if len(fields) == 1 && fields[0].Type == wire.TypeZlib {
-				fields = append(fields[0].Fields, number("inflated_length", len(inflated(t, v.Name, b))-6))
+				fields = fields[0].Fields
+				fields = append(fields, number("inflated_length", len(inflated(t, v.Name, b))-6))
 			}
 			if move, ok := r.Packet.(*wowpacket.MonsterMove); ok && len(move.Path) > 0 {
 				end := move.End()
