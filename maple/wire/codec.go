@@ -21,6 +21,7 @@ type Codec struct {
 	err    *Error
 	note   *Error
 	opaque bool // a byte run was left unexplained
+	ranOut bool // err is for want of bytes
 
 	next      mark
 	hidden    bool   // inside a private group or list
@@ -180,6 +181,6 @@ func (c *Codec) short() {
 	if c.err != nil {
 		return
 	}
-	c.pos = c.lastStart
+	c.pos, c.ranOut = c.lastStart, true
 	c.fail(maple.Invalid, fmt.Sprintf("it runs past the end of the packet, which has %d bytes", len(c.buf)))
 }

@@ -28,6 +28,7 @@ func List[T any](c *Codec, name string, n int, list *[]T, element func(*T, *Code
 		c.Check(len(*list) == n, "the list has the wrong number of elements")
 		eachElement(c, *list, element)
 	case n < 0 || n > len(c.Unread()) && (c.random == nil || n > sampleLimit):
+		c.ranOut = c.ranOut || c.err == nil && n > 0
 		c.fail(maple.Invalid, "its count is negative, or more than the bytes that are left")
 	case n > 0:
 		*list = make([]T, 0, min(n, firstListRoom))

@@ -1,0 +1,160 @@
+package replay
+
+import (
+	"bytes"
+	"cmp"
+	"fmt"
+
+	"github.com/maplewire/maplewire/internal/socket"
+	"github.com/maplewire/maplewire/maple"
+)
+
+// maxBurst is how many frames a script sends before it lets the queue drain.
+const maxBurst = 1024
+
+// player is one connection's place in a script.
+type player struct {
+	script  *Script
+	session *maple.Session
+
+	next    int  // the step
+	paused  bool // its delay is over
+	waiting bool // for the client to send
+	// stopTimeout ends the limit on the current wait for the client.
+	stopTimeout func()
+
+	arrived int // frames, or runs of raw bytes, from the client
+	matched int // bytes of the raw run that is arriving
+	hungUp  bool
+
+	used     map[maple.Opcode]bool
+	replying int // sequences under way
+	expired  bool
+}
+
+// Play returns the last handler of a replay server's chain. Each connection plays the
+// script by itself. No wait blocks it: the client's frames, timers and injections are
+// served meanwhile. Policies above it are silent until the script's last frame is out.
+func Play(script *Script) maple.Handler {
+	players := &maple.Local[player]{New: func(s *maple.Session) *player { return &player{script: script, session: s} }}
+	stage := maple.Stage{Name: "replay.Play", Sends: true}
+	if !script.source.raw() {
+		stage.Needs, stage.Source = maple.Decoded, "packet.Decode"
+	}
+	return maple.HandlerFunc(func(w maple.Writer, m maple.Message) error {
+		p := players.Get(m.Session)
+		switch {
+		case m.Kind == maple.KindOpen:
+			if err := stage.Open(nil, w, m); err != nil || m.Session.Trial() {
+				return err
+			}
+			return p.start(w)
+		case m.Sent || m.Dir != maple.ClientToServer:
+			return nil
+		default:
+			return p.hear(w, &m)
+		}
+	})
+}
+
+func (p *player) start(w maple.Writer) error {
+	info, recorded := &p.session.Info, p.script.source.info
+	info.Protocol, info.Connection = cmp.Or(info.Protocol, recorded.Protocol), cmp.Or(info.Connection, recorded.Connection)
+	p.session.SetScripted(true)
+	return p.run(w)
+}
+
+// run takes steps until one has to wait.
+func (p *player) run(w maple.Writer) error {
+	if p.waiting = false; p.stopTimeout != nil {
+		p.stopTimeout()
+	}
+	room := socket.Room(p.session, maple.ServerToClient)
+	for burst := 0; p.next < len(p.script.steps); p.next, p.paused = p.next+1, false {
+		switch st := &p.script.steps[p.next]; {
+		case st.delay > 0 && !p.paused:
+			p.paused = true
+			p.session.AfterFunc(st.delay, p.run)
+			return nil
+		case p.arrived < st.await:
+			p.waiting = true
+			p.limitWait("sent nothing that the script waits for")
+			return nil
+		case st.send == nil:
+		case room <= 0 || burst == maxBurst:
+			socket.AfterDrain(p.session, maple.ServerToClient, p.run)
+			p.limitWait("has not read what was sent")
+			return nil
+		default:
+			room, burst = room-len(st.send), burst+1
+			if err := p.send(w, st, nil); err != nil {
+				return err
+			}
+		}
+	}
+	p.holdOpen(w)
+	return nil
+}
+
+func (p *player) limitWait(what string) {
+	p.stopTimeout = p.session.AfterFunc(p.script.readTimeout, func(maple.Writer) error {
+		return fmt.Errorf("for %s the client %s", p.script.readTimeout, what)
+	})
+}
+
+func (p *player) send(w maple.Writer, st *step, request maple.Packet) error {
+	if st.sent != nil {
+		st.sent.Add(1)
+	}
+	switch {
+	case st.greeting:
+		return w.SendMessage(maple.Message{Kind: maple.KindGreeting, Dir: maple.ServerToClient, Bytes: st.send})
+	case st.adapt != nil:
+		pkt := p.script.source.decode(bytes.Clone(st.send))
+		st.adapt(p.session, pkt, request)
+		frame, err := p.script.source.table.Encode(pkt)
+		if err != nil {
+			return err
+		}
+		return w.SendMessage(maple.Plaintext(maple.ServerToClient, frame))
+	default:
+		return w.SendMessage(p.script.source.message(maple.ServerToClient, st.send))
+	}
+}
+
+func (p *player) holdOpen(w maple.Writer) {
+	p.session.SetScripted(false)
+	switch hold := p.script.holdOpen; {
+	case hold == 0 || p.hungUp:
+		p.expire(w)
+	case hold != Forever:
+		p.session.AfterFunc(hold, func(w maple.Writer) error {
+			p.expire(w)
+			return nil
+		})
+	}
+}
+
+// expire closes the session, once no sequence of replies is under way.
+func (p *player) expire(w maple.Writer) {
+	if p.expired = true; p.replying == 0 {
+		w.Close()
+	}
+}
+
+// reply sends what is left of a sequence, of which the first has had its delay if due.
+func (p *player) reply(w maple.Writer, steps []step, request maple.Packet, due bool) error {
+	for ; len(steps) > 0; steps, due = steps[1:], false {
+		if steps[0].delay > 0 && !due {
+			p.session.AfterFunc(steps[0].delay, func(w maple.Writer) error { return p.reply(w, steps, request, true) })
+			return nil
+		}
+		if err := p.send(w, &steps[0], request); err != nil {
+			return err
+		}
+	}
+	if p.replying--; p.expired {
+		p.expire(w)
+	}
+	return nil
+}

@@ -1,0 +1,197 @@
+package replay
+
+import (
+	"bytes"
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"time"
+
+	"github.com/maplewire/maplewire/maple"
+	"github.com/maplewire/maplewire/maple/cipher"
+	"github.com/maplewire/maplewire/maple/fold"
+	"github.com/maplewire/maplewire/maple/frame"
+	"github.com/maplewire/maplewire/maple/summary"
+	"github.com/maplewire/maplewire/maple/wire"
+)
+
+// maxSource is the most traffic that one source holds.
+const maxSource = 256 << 20
+
+// A Source is one recorded connection, held in memory. It never changes. One with no
+// frames, such as an HTTP exchange, is replayed as raw bytes.
+type Source struct {
+	info     maple.Info
+	start    time.Time
+	greeting []byte
+	records  []record // frames or, in a raw source, data
+	server   []int    // where the server's frames are among the records
+	size     int
+
+	profile *cipher.Profile // nil in a raw source
+	table   *wire.Table
+	summary summary.Summary
+	world   *fold.WorldState
+}
+
+type record struct {
+	dir   maple.Direction
+	time  time.Time
+	bytes []byte
+}
+
+// Collect returns a handler, to go below a fold, that hands each session to add as it
+// closes. It makes sources from any driver; [Load] does so from a file.
+func Collect(add func(*Source)) maple.Handler {
+	var collectors maple.Local[collector]
+	stage := maple.Stage{Name: "replay.Collect", After: []string{"fold.Track"}, Before: []string{"redact.Packets"}}
+	return maple.HandlerFunc(func(w maple.Writer, m maple.Message) error {
+		c := collectors.Get(m.Session)
+		switch m.Kind {
+		case maple.KindOpen:
+			c.start = m.Time
+			return stage.Open(nil, w, m)
+		case maple.KindGreeting:
+			c.greeting, c.start = m.Bytes, m.Time
+		case maple.KindFrame:
+			return c.keep(&c.records, m)
+		case maple.KindData:
+			return c.keep(&c.unframed, m)
+		case maple.KindClose:
+			if m.Err == nil && !m.Session.Trial() {
+				add(c.finish(m.Session))
+			}
+		default:
+		}
+		return nil
+	})
+}
+
+type collector struct {
+	Source
+	unframed []record
+}
+
+func (c *collector) keep(records *[]record, m maple.Message) error {
+	if c.size += len(m.Bytes); c.size > maxSource {
+		return fmt.Errorf("the connection has more than the %d MiB that a replay holds", maxSource>>20)
+	}
+	*records = append(*records, record{m.Dir, m.Time, m.Bytes})
+	return nil
+}
+
+func (c *collector) finish(s *maple.Session) *Source {
+	src := c.Source
+	src.info, src.summary, src.world, src.table = s.Info, summary.Of(s), fold.World(s), wire.TableOf(s)
+	if src.greeting == nil && len(src.records) == 0 {
+		src.records, src.info.Protocol = c.unframed, ""
+		return &src
+	}
+	src.profile = cipher.ProfileOf(s)
+	for i, r := range src.records {
+		if r.dir == maple.ServerToClient {
+			src.server = append(src.server, i)
+		}
+	}
+	return &src
+}
+
+// Info returns what is known of the recorded connection. Its Protocol is empty if the
+// source is raw.
+func (s *Source) Info() maple.Info { return s.info }
+
+// Summary returns the verdict of the source's fold.
+func (s *Source) Summary() summary.Summary { return s.summary }
+
+// World returns a copy of the state in which the source ends.
+func (s *Source) World() *fold.WorldState { return s.world.Snapshot() }
+
+// Serve runs the source's plaintext through h as an offline session, for a handler that
+// learns from it.
+func (s *Source) Serve(ctx context.Context, h maple.Handler) error {
+	session, err := maple.NewSession(ctx, h, maple.Config{Info: s.info, Start: s.start, Layer: maple.Decrypted})
+	if err != nil {
+		return err
+	}
+	for _, r := range s.records {
+		if session.Advance(r.time) != nil || session.FeedMessage(s.message(r.dir, r.bytes)) != nil {
+			break // Close returns the error
+		}
+	}
+	return session.Close(nil)
+}
+
+// ServerFrame returns the plaintext, which is read-only, of the server's frame with
+// the given [maple.Message.DirIndex].
+func (s *Source) ServerFrame(index int) ([]byte, error) {
+	if index < 0 || index >= len(s.server) {
+		return nil, fmt.Errorf("there is no server frame %d: the source has %d, numbered from 0", index, len(s.server))
+	}
+	return s.records[s.server[index]].bytes, nil
+}
+
+// Override gives a session the cipher and masks that the source was read with. Pass it
+// to [cipher.Decrypt] if they are not those that its greeting selects.
+func (s *Source) Override(p *cipher.Profile) {
+	if !s.raw() {
+		*p = *s.profile
+	}
+}
+
+func (s *Source) raw() bool { return s.profile == nil }
+
+func (s *Source) message(dir maple.Direction, b []byte) maple.Message {
+	if s.raw() {
+		return maple.Message{Kind: maple.KindData, Dir: dir, Bytes: b}
+	}
+	return maple.Plaintext(dir, b)
+}
+
+// hello returns the recorded greeting, or makes one for a recording that began late.
+func (s *Source) hello() ([]byte, error) {
+	if s.greeting != nil {
+		return s.greeting, nil
+	}
+	g, err := frame.NewGreeting(s.info.Protocol, cipher.IV{0x46, 0x72, 0x7A, 1}, cipher.IV{0x52, 0x30, 0x78, 2})
+	if err != nil {
+		return nil, err
+	}
+	return g.MarshalBinary()
+}
+
+// decode returns a new packet for a server's plaintext, or nil.
+func (s *Source) decode(b []byte) maple.Packet {
+	return s.table.Decode(s.info.Connection, maple.ServerToClient, b).Packet
+}
+
+// need says why the source is not a connection of the given kind with a valid fold.
+func (s *Source) need(connection string) error {
+	switch {
+	case s.info.Connection != connection:
+		return fmt.Errorf("the source must be a %s connection, and is %s", connection, cmp.Or(s.info.Connection, "of no known kind"))
+	case len(s.summary.Issues) > 0:
+		return fmt.Errorf("the source must be valid, and has an %s", s.summary.Issues[0])
+	case !s.summary.Valid:
+		return errors.New("the source must be valid, and has an invalid packet")
+	default:
+		return nil
+	}
+}
+
+// A found packet is a new copy of one of the server's, with its frame's index.
+type found[T maple.Packet] struct {
+	index  int
+	packet T
+}
+
+// find returns the server's packets of type T for which fits, if set, is true.
+func find[T maple.Packet](s *Source, fits func(T) bool) []found[T] {
+	var all []found[T]
+	for index, at := range s.server {
+		if p, ok := s.decode(bytes.Clone(s.records[at].bytes)).(T); ok && (fits == nil || fits(p)) {
+			all = append(all, found[T]{index, p})
+		}
+	}
+	return all
+}

@@ -1,0 +1,165 @@
+package report
+
+import (
+	"encoding/json"
+	"fmt"
+	"maps"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/maplewire/maplewire/maple"
+	"github.com/maplewire/maplewire/maple/cipher"
+	"github.com/maplewire/maplewire/maple/fold"
+	"github.com/maplewire/maplewire/maple/frame"
+	"github.com/maplewire/maplewire/maple/packet"
+	"github.com/maplewire/maplewire/maple/redact"
+)
+
+// itemsInRow keeps a row of the summary within a terminal's width.
+const itemsInRow = 4
+
+// MapleStory returns the game whose state is that of package fold.
+func MapleStory() Game {
+	return Game{
+		Handshake: mapleHandshake,
+		State: func(s *maple.Session, view redact.View) (json.RawMessage, error) {
+			if s.Info.Connection == packet.Login {
+				return redact.JSON(view, fold.Login(s))
+			}
+			return redact.JSON(view, fold.World(s))
+		},
+		Describe: func(s *maple.Session, view redact.View) []Row {
+			switch s.Info.Connection {
+			case packet.Login:
+				return describeLogin(fold.Login(s), view)
+			case packet.World:
+				return describeWorld(fold.World(s), view)
+			default:
+				return nil
+			}
+		},
+	}
+}
+
+func mapleHandshake(s *maple.Session, _ redact.View) (json.RawMessage, error) {
+	g, profile := frame.GreetingOf(s), cipher.ProfileOf(s)
+	if g == nil || profile == nil {
+		return json.RawMessage("null"), nil
+	}
+	return json.Marshal(map[string]any{
+		"version": g.Version, "subversion": g.Patch, "locale": g.Locale, "wire_length": g.Len(),
+		"client_version_mask": profile.Masks[maple.ClientToServer], "server_version_mask": profile.Masks[maple.ServerToClient],
+	})
+}
+
+// loginKind returns the kind by which scripts know a packet of a protocol 300 login.
+func loginKind(m *maple.Message) string {
+	if info := m.Session.Info; info.Protocol != packet.Classic300 || info.Connection == packet.World {
+		return ""
+	}
+	switch p := m.Packet.(type) {
+	case *packet.AccountResult:
+		if p.Result == 0 {
+			return "account_login_success"
+		}
+	case *packet.AccountProbe:
+		return "local_account_bootstrap_probe"
+	case *packet.WorldRecord:
+		return "world_record"
+	case *packet.WorldListEnd:
+		return "world_list_end"
+	case *packet.SelectWorld:
+		return "world_selection"
+	case *packet.SelectChannel:
+		return "channel_selection"
+	case *packet.SelectCharacter:
+		if !p.Created {
+			return "character_selection"
+		}
+	}
+	return ""
+}
+
+func who(view redact.View, id packet.CharacterID, name string) string {
+	switch {
+	case id == 0:
+		return "the player"
+	case view.Reveal:
+		return fmt.Sprintf("%s (id %d)", strconv.Quote(name), id)
+	default:
+		return view.Aliases.Name("player", uint64(id))
+	}
+}
+
+func describeLogin(l *fold.LoginState, view redact.View) []Row {
+	account := "not logged in"
+	if l.AccountAuthenticated {
+		account = "logged in"
+	} else if result, ok := l.AccountResult.Get(); ok {
+		account = fmt.Sprintf("refused with result %d", result)
+	}
+	rows := []Row{{"phase", string(l.Phase)}, {"account", account}}
+	for _, world := range l.Worlds {
+		text := fmt.Sprintf("%d %q, %s", world.ID, world.Name, count(len(world.ChannelIDs), "channel"))
+		if l.WorldID.Known && l.WorldID.Value == world.ID {
+			text += fmt.Sprintf("; selected, channel %s", l.ChannelID)
+		}
+		rows = append(rows, Row{"worlds", text})
+	}
+	for _, c := range l.Characters {
+		rows = append(rows, Row{"characters", fmt.Sprintf("%s, level %d, job %d, on map %d", who(view, c.ID, c.Name), c.Level, c.JobID, c.MapID)})
+	}
+	if l.CreatedCharacterID != 0 {
+		rows = append(rows, Row{"characters", "one created"})
+	}
+	if h := l.Handoff; h != nil && h.Result != 0 {
+		rows = append(rows, Row{"handoff", fmt.Sprintf("refused with result %d", h.Result)})
+	} else if h != nil && view.Reveal {
+		rows = append(rows, Row{"handoff", fmt.Sprintf("to %s:%d", h.Address, h.Port)})
+	} else if h != nil {
+		rows = append(rows, Row{"handoff", fmt.Sprintf("to port %d", h.Port)})
+	}
+	return rows
+}
+
+func describeWorld(w *fold.WorldState, view redact.View) []Row {
+	p := &w.Player
+	place := fmt.Sprintf("%s on map %s", who(view, w.CharacterID, p.Name), w.MapID)
+	if at, ok := p.Point(); ok {
+		place += fmt.Sprintf(" at (%d, %d)", at.X, at.Y)
+	}
+	rows := []Row{
+		{"phase", string(w.Phase)},
+		{"player", place},
+		{"stats", fmt.Sprintf("level %s, job %s, HP %s/%s, MP %s/%s, EXP %s, mesos %s", p.Level, p.JobID, p.HP, p.MaxHP, p.MP, p.MaxMP, p.Experience, p.Mesos)},
+		{"stats", fmt.Sprintf("STR %s, DEX %s, INT %s, LUK %s, AP %s, SP %s", p.Strength, p.Dexterity, p.Intelligence, p.Luck, p.AbilityPoints, p.SkillPoints)},
+	}
+	var skills []string
+	for _, id := range slices.Sorted(maps.Keys(w.Progression.SkillLevels)) {
+		skills = append(skills, fmt.Sprintf("%d level %d", id, w.Progression.SkillLevels[id]))
+	}
+	rows = appendList(rows, "skills", skills)
+	for tab := packet.InventoryEquip; tab <= packet.InventoryCash; tab++ {
+		var items []string
+		for _, item := range w.Inventory.Items(tab) {
+			text := fmt.Sprintf("[%d] %d", item.Slot, item.ItemID)
+			if tab != packet.InventoryEquip {
+				text += fmt.Sprintf(" x%d", item.Quantity)
+			}
+			items = append(items, text)
+		}
+		rows = appendList(rows, tab.String(), items)
+	}
+	return append(rows, Row{"map", strings.Join([]string{
+		count(len(w.Players), "other player"), count(len(w.Mobs), "mob"), count(len(w.NPCs), "NPC"),
+		count(len(w.Drops), "drop"), count(len(w.Reactors), "reactor"),
+	}, ", ")})
+}
+
+func appendList(rows []Row, label string, items []string) []Row {
+	for some := range slices.Chunk(items, itemsInRow) {
+		rows = append(rows, Row{label, strings.Join(some, ", ")})
+	}
+	return rows
+}

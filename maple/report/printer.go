@@ -1,0 +1,97 @@
+package report
+
+import (
+	"cmp"
+	"encoding/json"
+	"fmt"
+	"io"
+	"strings"
+	"sync"
+	"time"
+
+	"github.com/maplewire/maplewire/maple"
+	"github.com/maplewire/maplewire/maple/redact"
+	"github.com/maplewire/maplewire/maple/wire"
+)
+
+// A Printer is a handler that writes each decoded frame as it comes, on one line and in
+// one write. It may serve any number of sessions at once.
+type Printer struct {
+	Out io.Writer
+	// JSON writes the packet record in place of text.
+	JSON bool
+	// Hex adds to the text a view of the bytes, with each field labelled.
+	Hex bool
+	// Reveal shows private values, and adds the plaintext to the JSON.
+	Reveal bool
+
+	mu     sync.Mutex
+	starts maple.Local[time.Time]
+}
+
+// ServeMessage writes m if it is a frame or, in text, a gap.
+func (p *Printer) ServeMessage(w maple.Writer, m maple.Message) error {
+	var text string
+	switch {
+	case m.Kind == maple.KindOpen:
+		*p.starts.Get(m.Session) = m.Time
+		return maple.Stage{Name: "report.Printer", Needs: maple.Decoded}.Open(nil, w, m)
+	case m.Kind == maple.KindGap && !p.JSON:
+		gap, _ := m.Event.(*maple.Gap)
+		text = fmt.Sprintf("%s %s\n", p.prefix(&m, "-"), describeGap(gap))
+	case m.Kind != maple.KindFrame:
+		return nil
+	case p.JSON:
+		line, err := json.Marshal(newPacketRecord(&m, p.view(m)))
+		if err != nil {
+			return err
+		}
+		text = printable(string(line)) + "\n"
+	default:
+		text = p.frameText(&m)
+	}
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	_, err := io.WriteString(p.Out, text)
+	return err
+}
+
+func (p *Printer) view(m maple.Message) redact.View {
+	view := redact.ViewOf(m)
+	view.Reveal = p.Reveal
+	return view
+}
+
+func (p *Printer) prefix(m *maple.Message, index string) string {
+	elapsed := m.Time.Sub(*p.starts.Get(m.Session))
+	return fmt.Sprintf("%d:%-5s %8.3fs %s", m.Session.Info.Stream, index, elapsed.Seconds(), strings.ToUpper(m.Dir.Sender()[:1]))
+}
+
+func describeGap(gap *maple.Gap) string {
+	switch {
+	case gap == nil || gap.Bytes < 0:
+		return "gap: the recording starts late"
+	case gap.Frames < 0:
+		return fmt.Sprintf("gap: %s missing", count(int(gap.Bytes), "byte"))
+	default:
+		return fmt.Sprintf("gap: %s missing, %s lost", count(int(gap.Bytes), "byte"), count(gap.Frames, "frame"))
+	}
+}
+
+func (p *Printer) frameText(m *maple.Message) string {
+	view, fields := p.view(*m), wire.Fields(*m)
+	var b strings.Builder
+	fmt.Fprintf(&b, "%s 0x%04X %-24s %-7s %4d B", p.prefix(m, fmt.Sprint(m.Index)), m.Opcode,
+		printable(cmp.Or(m.Name, "?")), m.Coverage, len(m.Bytes))
+	if text := view.Text(wire.Field{Type: wire.TypeGroup, Fields: fields}); !p.Hex && len(fields) > 0 {
+		b.WriteString("  " + text[1:len(text)-1])
+	}
+	if m.Err != nil && (m.Coverage != maple.Unknown || len(fields) > 1) {
+		fmt.Fprintf(&b, "  (%s)", printable(m.Err.Error()))
+	}
+	b.WriteByte('\n')
+	if p.Hex {
+		writeHexView(&b, m.Bytes, fields, view)
+	}
+	return b.String()
+}
