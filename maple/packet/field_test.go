@@ -30,7 +30,8 @@ func checkSpellings(t *testing.T, spellings []spelling) {
 			}
 			t.Run(s.name+"/"+protocol, func(t *testing.T) {
 				assertSpelled(t, protocol, s.packet, digits)
-				r := decodeSpaced(t, protocol, s.packet.Direction(), digits)
+				table := packet.Table(protocol)
+				r := table.Decode(table.LayoutOf(s.packet).Connection, s.packet.Direction(), spacedHex(t, digits))
 				require.NoError(t, r.Err)
 				assert.Equal(t, s.packet, r.Packet)
 			})
