@@ -42,12 +42,6 @@ const (
 	AttackBare                      // attack_c, which names one mob and has no damage
 )
 
-func (s *AttackStyle) decoded(c *wire.Codec, style AttackStyle) {
-	if c.Decoding() {
-		*s = style
-	}
-}
-
 // Attack is sent by the client when its player attacks, whether or not it hits. The
 // server answers with [MobHealth], and shows it to others as an [AttackRelay].
 type Attack struct {
@@ -90,7 +84,7 @@ func (p *Attack) classicA(c *wire.Codec) {
 }
 
 func (p *Attack) classicB(c *wire.Codec) {
-	p.Style.decoded(c, AttackMagic)
+	store(c, &p.Style, AttackMagic)
 	c.Group("attack", func() { p.classicBody(c, 2) })
 	wire.Int(c, wire.U8, "terminal", &p.terminal)
 }
@@ -119,7 +113,7 @@ func (p *Attack) classicBody(c *wire.Codec, mostHitsSeen int) {
 }
 
 func (p *Attack) classicC(c *wire.Codec) {
-	p.Style.decoded(c, AttackBare)
+	store(c, &p.Style, AttackBare)
 	wire.Int(c, wire.U32, "control_value", &p.control)
 	wire.Int(c, wire.U8, "flag_1", &p.common[0])
 	wire.Int(c, wire.U8, "flag_2", &p.common[1])
@@ -149,7 +143,7 @@ func (p *Attack) gmsMelee(c *wire.Codec) {
 
 func (p *Attack) gmsRanged(c *wire.Codec) {
 	const firstStar, lastStar = 2070000, 2079999
-	p.Style.decoded(c, AttackRanged)
+	store(c, &p.Style, AttackRanged)
 	targets, hits := p.gmsHead(c)
 	wire.Int(c, wire.U16, "ammo_slot", &p.AmmoSlot)
 	wire.Int(c, wire.U16, "cash_ammo_slot", &p.cashAmmoSlot)
@@ -171,7 +165,7 @@ func (p *Attack) gmsRanged(c *wire.Codec) {
 }
 
 func (p *Attack) gmsMagic(c *wire.Codec) {
-	p.Style.decoded(c, AttackMagic)
+	store(c, &p.Style, AttackMagic)
 	targets, hits := p.gmsHead(c)
 	size := 0
 	if p.gmsTargets(c, targets, hits) {

@@ -55,7 +55,7 @@ type DropSpawn struct {
 	From       Point
 	DurationMS int
 
-	expires      int64
+	expires      FileTime
 	mesos, final uint8
 }
 
@@ -92,9 +92,7 @@ func (p *DropSpawn) gms(c *wire.Codec) {
 	byteFlag(c, "is_mesos", &p.IsMesos, &p.mesos)
 	wire.Int(c, wire.U32, "item_or_amount", &p.Value)
 	wire.Int(c.ID("player"), wire.U32, "owner_id", &p.Owners[0])
-	if c.Decoding() {
-		p.Owners[1] = p.Owners[0]
-	}
+	store(c, &p.Owners[1], p.Owners[0])
 	wire.Int(c, wire.U8, "ownership", &p.Ownership)
 	p.Position.pair(c, "x", "y")
 	// Nothing tells a player's id from a mob's here, and it is mobs that drops are traced to.
@@ -108,9 +106,8 @@ func (p *DropSpawn) gms(c *wire.Codec) {
 }
 
 func (p *DropSpawn) expiry(c *wire.Codec) {
-	const never = 150842304000000000
 	if !p.IsMesos {
-		wire.Default(c, wire.I64, "expires", &p.expires, never)
+		wire.Default(c, wire.I64, "expires", &p.expires, Permanent)
 	}
 }
 

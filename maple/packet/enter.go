@@ -1,6 +1,9 @@
 package packet
 
 import (
+	"bytes"
+
+	"github.com/maplewire/maplewire/maple"
 	"github.com/maplewire/maplewire/maple/wire"
 )
 
@@ -16,6 +19,7 @@ type PlayerEnter struct {
 
 	// These are set only if [PlayerEnter.HasPosition].
 	Job      int
+	Look     Look
 	Position Point
 	Stance   int
 	Foothold int
@@ -24,12 +28,37 @@ type PlayerEnter struct {
 
 	unplaced bool
 	body     []byte // all that follows the fields which could be read
+
+	emblem           [2]uint16 // background and picture
+	emblemColour     [2]uint8
+	buffed           bool
+	buffMask         []byte
+	buffState        []byte
+	chocolates, item uint32
+	adminEffect      uint8
+	extras           playerExtras
 }
 
 // HasPosition reports whether the packet could be read as far as the position. It
 // cannot in protocol 300, nor in v83 behind a buff of unknown size; the player's next
 // move then tells.
 func (p *PlayerEnter) HasPosition() bool { return !p.unplaced }
+
+// Appearance returns Look if it is set. In protocol 300 it tries to read one from the
+// opaque part of the packet, by a layout that is unverified.
+func (p *PlayerEnter) Appearance() (Look, bool) {
+	if !p.unplaced {
+		return p.Look, true
+	}
+	if p.buffed {
+		return Look{}, false
+	}
+	view, ok := enterViews.Decode(World, maple.ServerToClient, append([]byte{0, 0}, p.body...)).Packet.(*enterView)
+	if !ok {
+		return Look{}, false
+	}
+	return view.look, true
+}
 
 func (p *PlayerEnter) classic(c *wire.Codec) {
 	wire.Int(c.ID("player"), wire.U32, "player_id", &p.Player)
@@ -40,7 +69,99 @@ func (p *PlayerEnter) classic(c *wire.Codec) {
 
 func (p *PlayerEnter) opaqueBody(c *wire.Codec) {
 	c.Rest("body", &p.body)
-	if c.Decoding() {
-		p.unplaced = true
+	store(c, &p.unplaced, true)
+}
+
+func (p *PlayerEnter) gms(c *wire.Codec) { p.spawn(c, wire.U16) }
+
+// cosmic is the form of that server, which gives a pet's foothold four bytes.
+func (p *PlayerEnter) cosmic(c *wire.Codec) { p.spawn(c, wire.U32) }
+
+func (p *PlayerEnter) spawn(c *wire.Codec, petFoothold wire.Type) {
+	wire.Int(c.ID("player"), wire.U32, "character_id", &p.Player)
+	wire.Int(c, wire.U8, "level", &p.Level)
+	c.Text(wire.Str, "name", &p.Name)
+	c.Text(wire.Str, "guild_name", &p.Guild)
+	wire.Int(c, wire.U16, "emblem_background", &p.emblem[0])
+	wire.Int(c, wire.U8, "emblem_background_colour", &p.emblemColour[0])
+	wire.Int(c, wire.U16, "emblem", &p.emblem[1])
+	wire.Int(c, wire.U8, "emblem_colour", &p.emblemColour[1])
+	if !p.buffs(c) {
+		c.Note("the size of a buff is not known, so the look and position cannot be found")
+		p.opaqueBody(c)
+		return
 	}
+	wire.Int(c, wire.U16, "job", &p.Job)
+	wire.Block(c, "look", &p.Look, (*Look).gms)
+	wire.Int(c, wire.U32, "chocolate_count", &p.chocolates)
+	wire.Int(c, wire.U32, "effect_item_id", &p.item)
+	wire.Int(c, wire.U32, "chair_item_id", &p.Chair)
+	p.Position.pair(c, "x", "y")
+	wire.Int(c, wire.U8, "stance", &p.Stance)
+	wire.Int(c, wire.U16, "foothold", &p.Foothold)
+	wire.Int(c, wire.U8, "admin_effect", &p.adminEffect)
+	p.extras.gms(c, petFoothold)
+}
+
+// noBuffs is the mask of a player with no visible buff.
+var noBuffs = []byte{6: 0xFC, 7: 0x01, 15: 0}
+
+// buffs reports whether the mask says how long the state after it is.
+func (p *PlayerEnter) buffs(c *wire.Codec) bool {
+	size := 112
+	if c.When(&p.buffed, !bytes.HasPrefix(c.Unread(), noBuffs)) {
+		c.Public().Bytes("buff_mask", len(noBuffs), &p.buffMask)
+		if c.Failed() {
+			return false
+		}
+		more, known := buffSize([16]byte(p.buffMask))
+		if !known {
+			return false
+		}
+		size += more
+	} else {
+		c.ConstBytes("buff_mask", noBuffs)
+	}
+	opaque(c, "buff_state", size, &p.buffState)
+	return true
+}
+
+// buffSize returns the bytes that the buffs of a mask add to the state.
+func buffSize(mask [16]byte) (size int, known bool) {
+	mask[13] &^= 0x04 // Dark Sight
+	mask[14] &^= 0x01 // Soul Arrow
+	mask[15] &^= 0x04 // Shadow Partner
+	switch {
+	case mask[14] == 0x20: // Combo Attack
+		mask[14], size = 0, 1
+	case mask[8] == 0x02: // a morph
+		mask[8], size = 0, 2
+	}
+	return size, bytes.Equal(mask[:], noBuffs)
+}
+
+// enterView is the start of the opaque body in protocol 300.
+type enterView struct {
+	wire.FromServer
+	look Look
+}
+
+var enterViews = wire.NewTable(wire.Format{Trailing: true}, wire.Define(wire.Spec{}, (*enterView).classic))
+
+func (v *enterView) classic(c *wire.Codec) {
+	var (
+		text    string
+		skipped []byte
+		mask    [4]uint32
+	)
+	c.Text(wire.WStr0, "secondary_text", &text)
+	c.Bytes("header", 6, &skipped)
+	wire.Ints(c, wire.U32, "stat_mask", mask[:])
+	if mask[3]&0x80 != 0 {
+		c.Bytes("stat_value", 1, &skipped)
+	}
+	c.Bytes("fixed_values", 2, &skipped)
+	c.Bytes("stat_records", 110, &skipped)
+	c.Bytes("appearance_prefix", 2, &skipped)
+	wire.Block(c, "look", &v.look, (*Look).classic)
 }

@@ -129,7 +129,5 @@ func (b *MobBody) place(c *wire.Codec, foothold, home, entrance string) {
 	wire.Int(c, wire.U16, home, &b.HomeFoothold)
 	appear := ^b.Entrance
 	wire.Selector(c, wire.I8, entrance, &appear, ^MobPresent, ^MobRevived)
-	if c.Decoding() {
-		b.Entrance = ^appear
-	}
+	store(c, &b.Entrance, ^appear)
 }

@@ -98,9 +98,5 @@ func (p *MobStatusReset) classic(c *wire.Codec) {
 // onlyKnownStatus is a mask that has [MobStatusBit] and no other.
 func onlyKnownStatus(c *wire.Codec) {
 	want := [4]int64{statusWord: statusFlag}
-	words, i := make([]struct{}, len(want)), 0
-	wire.List(c, "mask", len(want), &words, func(_ *struct{}, c *wire.Codec) {
-		c.Const(wire.U32, "", want[i])
-		i++
-	})
+	wire.Array(c, "mask", want[:], func(word *int64, c *wire.Codec) { c.Const(wire.U32, "", *word) })
 }

@@ -104,9 +104,7 @@ func (p *Notice) classicKeyed(c *wire.Codec) {
 	wire.Int(c, wire.U32, "key", &p.key)
 	kind := p.first ^ text
 	wire.Selector(c, wire.U8, "value_kind", &kind, text, number)
-	if c.Decoding() {
-		p.first = kind ^ text
-	}
+	store(c, &p.first, kind^text)
 	switch kind {
 	case text:
 		c.Text(wire.WStr0, "text", &p.Text)

@@ -49,9 +49,7 @@ func (b *NPCBody) gms(c *wire.Codec) {
 	b.place(c, "npc_id", "foothold")
 	enabled := !b.Hidden
 	byteFlag(c, "enabled", &enabled, &b.enabled)
-	if c.Decoding() {
-		b.Hidden = !enabled
-	}
+	store(c, &b.Hidden, !enabled)
 }
 
 func (b *NPCBody) place(c *wire.Codec, template, foothold string) {
@@ -109,9 +107,8 @@ func (p *NPCControl) gms(c *wire.Codec) {
 	wire.Int(c.ID("npc"), wire.U32, "oid", &p.NPC)
 	if controls {
 		wire.Block(c, "npc", &p.Body, (*NPCBody).gms)
-	} else if c.Decoding() {
-		p.Released = true
 	}
+	store(c, &p.Released, !controls)
 }
 
 // NPCRemove is sent by the server to take an NPC off the map.

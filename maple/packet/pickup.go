@@ -37,9 +37,7 @@ func (p *Pickup) classic(c *wire.Codec) {
 }
 
 func (p *Pickup) classicExtended(c *wire.Codec) {
-	if c.Decoding() {
-		p.Extended = true
-	}
+	store(c, &p.Extended, true)
 	wire.Int(c, wire.U32, "control_value", &p.control)
 	p.classic(c)
 	if hasExtra := p.extra != nil; c.Optional(&hasExtra) {

@@ -124,9 +124,7 @@ func (p *ReactorState) gms(c *wire.Codec) {
 	wire.Int(c, wire.U16, "delay_ms", &p.Stance)
 	wire.Int(c, wire.U8, "event_index", &p.event)
 	wire.Default(c, wire.U8, "end_delay", &p.frameDelay, usualFrameDelay)
-	if c.Decoding() {
-		p.maybeSide = p.Stance <= lastSide
-	}
+	store(c, &p.maybeSide, p.Stance <= lastSide)
 }
 
 // ReactorRemove is sent by the server when a reactor is used up.

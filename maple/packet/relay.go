@@ -65,9 +65,7 @@ func (p *AttackRelay) level() int {
 func (p *AttackRelay) skill(c *wire.Codec) {
 	level := p.level()
 	wire.Selector(c, wire.U8, "skill_level", &level, 0, 1)
-	if c.Decoding() {
-		p.SkillLevel = level
-	}
+	store(c, &p.SkillLevel, level)
 	if level != 0 {
 		wire.Selector(c, wire.U32, "skill_id", &p.Skill, mesoExplosion)
 	}
@@ -86,9 +84,7 @@ func (p *AttackRelay) classicMelee(c *wire.Codec) {
 	p.classicPose(c)
 	if targets == 1 && hits == 1 && c.When(&short, len(c.Unread()) == len(emptyTarget)) {
 		c.ConstBytes("placeholder", emptyTarget)
-		if c.Decoding() {
-			p.short = true
-		}
+		store(c, &p.short, true)
 		return
 	}
 	wire.Int(c, wire.U8, "mastery", &p.Mastery)
@@ -97,7 +93,7 @@ func (p *AttackRelay) classicMelee(c *wire.Codec) {
 }
 
 func (p *AttackRelay) classicRanged(c *wire.Codec) {
-	p.Style.decoded(c, AttackRanged)
+	store(c, &p.Style, AttackRanged)
 	targets, hits := p.classicHead(c, len(p.Targets), 16)
 	p.skill(c)
 	p.classicPose(c)
@@ -120,9 +116,7 @@ func (p *AttackRelay) classicPose(c *wire.Codec) {
 	wire.Int(c, wire.U8, "display", &display)
 	wire.Int(c, wire.U8, "facing", &facing)
 	wire.Int(c, wire.U8, "attack_speed", &p.Speed)
-	if c.Decoding() {
-		p.Action = facing<<8 | display
-	}
+	store(c, &p.Action, facing<<8|display)
 }
 
 func (p *AttackRelay) classicTargets(c *wire.Codec, targets, hits int) {
@@ -147,13 +141,13 @@ func (p *AttackRelay) gms(c *wire.Codec) {
 }
 
 func (p *AttackRelay) gmsRanged(c *wire.Codec) {
-	p.Style.decoded(c, AttackRanged)
+	store(c, &p.Style, AttackRanged)
 	p.gms(c)
 	p.Shot.pair(c, "shot_x", "shot_y")
 }
 
 func (p *AttackRelay) gmsMagic(c *wire.Codec) {
-	p.Style.decoded(c, AttackMagic)
+	store(c, &p.Style, AttackMagic)
 	p.gms(c)
 	if c.When(&p.hasCharge, len(c.Unread()) >= 4) {
 		wire.Int(c, wire.U32, "charge_ms", &p.charge)

@@ -15,7 +15,10 @@ func classicRemoteLayouts() []*wire.Layout {
 
 func gmsRemoteLayouts() []*wire.Layout {
 	return []*wire.Layout{
+		wire.Define(onField(0xA0, "spawn_player", category.Social, wire.Live), (*PlayerEnter).gms),
+		wire.Define(onField(0xA0, "spawn_player", category.Social, wire.Unverified), (*PlayerEnter).cosmic),
 		wire.Define(onField(0xA1, "remove_player", category.Social, wire.Live), (*PlayerLeave).gms),
+		wire.Define(onField(0xC5, "update_look", category.Social, wire.Live), (*PlayerLook).gms),
 	}
 }
 
@@ -31,6 +34,36 @@ func (p *PlayerLeave) classic(c *wire.Codec) {
 
 func (p *PlayerLeave) gms(c *wire.Codec) {
 	wire.Int(c.ID("player"), wire.U32, "character_id", &p.Player)
+}
+
+// PlayerLook is sent by a v83 server when another player changes equipment.
+type PlayerLook struct {
+	wire.FromServer
+	Player CharacterID
+	// Look is nil if something else changed.
+	Look *Look
+
+	otherBits uint8
+	rings     []byte
+}
+
+func (p *PlayerLook) gms(c *wire.Codec) {
+	const hasLook = 1
+	wire.Int(c.ID("player"), wire.U32, "character_id", &p.Player)
+	mask := p.otherBits
+	if p.Look != nil {
+		mask |= hasLook
+	}
+	wire.Selector(c, wire.U8, "mask", &mask, hasLook)
+	if c.Decoding() {
+		if p.otherBits = mask &^ hasLook; mask&hasLook != 0 {
+			p.Look = new(Look)
+		}
+	}
+	if p.Look != nil {
+		wire.Block(c, "look", p.Look, (*Look).gms)
+	}
+	usualRest(c, "rings", 7, &p.rings)
 }
 
 // PlayerMobValue is sent by a protocol 300 server while another player and a mob of

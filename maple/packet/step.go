@@ -67,9 +67,7 @@ func (s *Step) classic(c *wire.Codec) {
 		s.Position.pair(c, "x", "y")
 		wire.Int(c, wire.I16, "value", &s.value1)
 		s.pose(c, wire.I16, "duration_ms")
-		if c.Decoding() {
-			s.placed = s.Kind == 14
-		}
+		store(c, &s.placed, s.Kind == 14)
 	case 10:
 		wire.Int(c, wire.U8, "value", &s.body[0])
 	case 15:

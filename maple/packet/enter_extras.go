@@ -1,0 +1,92 @@
+package packet
+
+import "github.com/maplewire/maplewire/maple/wire"
+
+// playerExtras is the end of a v83 [PlayerEnter]: pets, mount, shop and rings.
+type playerExtras struct {
+	pets  []shownPet
+	mount [3]uint32
+	room  shownRoom
+
+	hasChalkboard uint8
+	chalkboard    string
+	rings         [3]shownRing
+	hasCards      uint8
+	cards         []uint32
+
+	berserk, unknown, team uint8
+}
+
+type shownPet struct {
+	present, stance uint8
+	item, foothold  uint32
+	name            string
+	serial          uint64
+	position        Point
+}
+
+type shownRoom struct {
+	id                                                   uint32
+	title                                                string
+	kind, locked, style, occupants, capacity, inProgress uint8
+}
+
+type shownRing struct {
+	present uint8
+	record  []byte
+}
+
+func (e *playerExtras) gms(c *wire.Codec, petFoothold wire.Type) {
+	wire.Until(c, "pets", wire.U8, 0, &e.pets, func(p *shownPet, c *wire.Codec) { p.gms(c, petFoothold) })
+	wire.Default(c, wire.U32, "mount_level", &e.mount[0], 1)
+	wire.Int(c, wire.U32, "mount_exp", &e.mount[1])
+	wire.Int(c, wire.U32, "mount_fatigue", &e.mount[2])
+	e.room.gms(c)
+	wire.Selector(c, wire.U8, "has_chalkboard", &e.hasChalkboard, 0, 1)
+	if e.hasChalkboard != 0 {
+		c.Text(wire.Str, "chalkboard", &e.chalkboard)
+	}
+	e.rings[0].gms(c, "has_couple_ring", "couple_ring", 20)
+	e.rings[1].gms(c, "has_friend_ring", "friend_ring", 20)
+	e.rings[2].gms(c, "has_marriage_ring", "marriage_ring", 12)
+	wire.Selector(c, wire.U8, "has_new_year_cards", &e.hasCards, 0, 1)
+	if e.hasCards != 0 {
+		wire.List(c, "cards", c.Count(wire.U32, "card_count", len(e.cards)), &e.cards, func(id *uint32, c *wire.Codec) {
+			wire.Int(c.Private(), wire.U32, "card_id", id)
+		})
+	}
+	wire.Int(c, wire.U8, "berserk", &e.berserk)
+	wire.Int(c, wire.U8, "unknown", &e.unknown)
+	wire.Int(c, wire.U8, "team", &e.team)
+}
+
+func (p *shownPet) gms(c *wire.Codec, foothold wire.Type) {
+	wire.Range(c, wire.U8, "present", &p.present, 1, 0xFF)
+	wire.Int(c, wire.U32, "item_id", &p.item)
+	c.Text(wire.Str, "name", &p.name)
+	wire.Int(c.Private(), wire.U64, "serial", &p.serial)
+	p.position.pair(c, "x", "y")
+	wire.Int(c, wire.U8, "stance", &p.stance)
+	wire.Int(c, foothold, "foothold", &p.foothold)
+}
+
+func (r *shownRoom) gms(c *wire.Codec) {
+	wire.Selector(c, wire.U8, "room_kind", &r.kind, 0)
+	if r.kind == 0 {
+		return
+	}
+	wire.Int(c, wire.U32, "room_id", &r.id)
+	c.Text(wire.Str, "room_title", &r.title)
+	wire.Int(c, wire.U8, "locked", &r.locked)
+	wire.Int(c, wire.U8, "room_style", &r.style)
+	wire.Int(c, wire.U8, "occupants", &r.occupants)
+	wire.Int(c, wire.U8, "capacity", &r.capacity)
+	wire.Int(c, wire.U8, "in_progress", &r.inProgress)
+}
+
+func (r *shownRing) gms(c *wire.Codec, flag, name string, size int) {
+	wire.Selector(c, wire.U8, flag, &r.present, 0, 1)
+	if r.present != 0 {
+		c.Bytes(name, size, &r.record)
+	}
+}
