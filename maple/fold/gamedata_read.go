@@ -52,7 +52,7 @@ func decodeGameData(text []byte, data *GameData) error {
 		if wrong.Field == "" {
 			return fmt.Errorf("want a JSON object, not a JSON %s", wrong.Value)
 		}
-		return fmt.Errorf("line %d: %s cannot hold the %.60s: each table is an object keyed by decimal ids, and amounts are whole numbers",
+		return fmt.Errorf("line %d: %s cannot hold a JSON %.60s: each table is an object keyed by decimal ids, and amounts are whole numbers",
 			line(wrong.Offset), wrong.Field, wrong.Value)
 	}
 	switch {
