@@ -65,6 +65,10 @@ func (r *Recording) hunt() {
 			Position: grave, Source: Mob, From: grave, DurationMS: 450,
 		}
 	}
+	lastPercent := 0
+	if r.Info.Protocol == packet.GMS83 {
+		lastPercent = 1 // as Cosmic has it
+	}
 	pickup := &packet.Pickup{FieldKey: 1, Tick: 6000, Position: grave, Drop: loot}
 	r.Add(
 		&packet.MobMoved{Mob: Mob, Path: walk(landing.Add(packet.Point{X: 120}), -30)},
@@ -72,7 +76,7 @@ func (r *Recording) hunt() {
 		&packet.MobMoveAck{Mob: Mob, Sequence: 1, MP: 35},
 		hit(30), &packet.MobHealth{Mob: Mob, Percent: 40},
 	).Wait(700*time.Millisecond).Add(
-		hit(25), &packet.MobHealth{Mob: Mob},
+		hit(25), &packet.MobHealth{Mob: Mob, Percent: lastPercent},
 		spawn(packet.DropFalling), spawn(packet.DropRefreshed),
 		&packet.MobControl{Mob: Mob},
 		&packet.MobLeave{Mob: Mob, Reason: packet.MobDied},

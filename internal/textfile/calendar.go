@@ -1,0 +1,28 @@
+package textfile
+
+import (
+	"errors"
+	"time"
+)
+
+// A Calendar dates the lines of a log that has only times of day, from the start of 1970.
+type Calendar struct{ last time.Time }
+
+// Next returns the time of the next line, such as "16:53:17.541". A step back of more
+// than half a day is midnight.
+func (c *Calendar) Next(clock string) (time.Time, error) {
+	const day = 24 * time.Hour
+	parsed, err := time.Parse("15:4:5", clock)
+	if err != nil {
+		return time.Time{}, errors.New("its time is not one of a day")
+	}
+	if c.last.IsZero() {
+		c.last = time.Unix(0, 0).UTC()
+	}
+	at := c.last.Truncate(day).Add(parsed.Sub(parsed.Truncate(day)))
+	if c.last.Sub(at) > day/2 {
+		at = at.Add(day)
+	}
+	c.last = at
+	return at, nil
+}

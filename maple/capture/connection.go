@@ -1,0 +1,197 @@
+package capture
+
+import (
+	"bytes"
+	"cmp"
+	"container/list"
+	"context"
+	"strings"
+	"time"
+
+	"github.com/maplewire/maplewire/maple"
+	"github.com/maplewire/maplewire/maple/cipher"
+	"github.com/maplewire/maplewire/maple/frame"
+	"github.com/maplewire/maplewire/maple/packet"
+)
+
+// How far the reader looks ahead for a session's kind of connection.
+const (
+	probeInputs = 64
+	probeBytes  = 256 << 10
+)
+
+// inputCost is what an input counts for against the limit on those that wait.
+const inputCost = 96
+
+type state uint8
+
+const (
+	searching state = iota // for what the stream is
+	probing                // for its kind of connection
+	serving
+	ignored
+)
+
+// outcome is what the summary keeps of a connection.
+type outcome struct {
+	verdict string
+	served  bool
+	// flipped says that the side which was taken for the client is the server.
+	flipped bool
+}
+
+// A connection holds the start of a stream until it knows what that is, and then feeds a
+// session. Until then, directions are a guess.
+type connection struct {
+	driver  *driver
+	serial  int
+	info    maple.Info
+	handler maple.Handler
+	outcome *outcome
+	state   state
+	flipped bool
+	layer   maple.Layer
+	name    string // of the game, if it is not MapleStory
+	late    bool   // its start may be missing
+
+	waiting []input
+	cost    int
+	queued  *list.Element
+	search  search
+	probe   *maple.Session
+	probed  int
+
+	session *served
+	last    time.Time
+	ended   [2]bool
+	gaps    int
+	lost    int64
+}
+
+func (c *connection) add(in input) {
+	if c.flipped {
+		in.dir = in.dir.Reverse()
+	}
+	c.last = in.time
+	if gap, ok := in.event.(*maple.Gap); ok {
+		c.gaps, c.lost = c.gaps+1, c.lost+gap.Bytes
+	}
+	switch c.state {
+	case serving:
+		c.serve(in)
+	case searching, probing:
+		in.data = bytes.Clone(in.data)
+		c.waiting = append(c.waiting, in)
+		c.cost += inputCost + 2*len(in.data) // the search has a copy
+		c.driver.undecidedBytes += inputCost + 2*len(in.data)
+		if c.state == searching {
+			c.search.note(&in)
+		}
+		c.decide(false)
+		c.driver.relieve()
+	default:
+	}
+}
+
+// decide moves on as far as what has come allows or, if it must, as far as it can.
+func (c *connection) decide(must bool) {
+	if c.state == searching {
+		c.identify(must)
+	}
+	if c.state == probing && (c.knowsKind() || must) {
+		c.begin()
+	}
+}
+
+func (c *connection) knowsKind() bool {
+	options := c.driver.options
+	c.info.Protocol, c.info.Connection = cmp.Or(options.Protocol, c.info.Protocol), cmp.Or(options.Connection, c.info.Connection)
+	if c.info.Connection != "" || c.name != "" || c.info.Protocol != packet.Classic300 && c.info.Protocol != packet.GMS83 {
+		return true
+	}
+	if c.probe == nil {
+		stages := maple.Chain(frame.Split(), cipher.Decrypt(options.Overrides...), packet.Decode())
+		var err error
+		if c.probe, err = maple.NewSession(context.Background(), stages.Then(nil), c.config()); err != nil {
+			return true
+		}
+	}
+	for ; c.probed < len(c.waiting) && c.info.Connection == ""; c.probed++ {
+		if c.waiting[c.probed].feed(c.probe) != nil {
+			return true
+		}
+		c.info.Connection = c.probe.Info.Connection
+	}
+	return c.info.Connection != "" || c.probed >= probeInputs || c.cost >= 2*probeBytes
+}
+
+func (c *connection) config() maple.Config {
+	start := c.last
+	if len(c.waiting) > 0 {
+		start = c.waiting[0].time
+	}
+	if start.IsZero() { // which would mean the wall clock
+		start = time.Unix(0, 0)
+	}
+	return maple.Config{Info: c.info, Layer: c.layer, Start: start}
+}
+
+func (c *connection) begin() {
+	if c.probe != nil && c.info.Connection == "" {
+		_ = c.probe.Close(nil) // it gives up the frames that it holds back
+		c.info.Connection = c.probe.Info.Connection
+	}
+	config, waiting := c.config(), c.waiting
+	config.Shadow = c.driver.options.Shadow
+	verdict := strings.TrimSpace(cmp.Or(c.info.Protocol, c.name) + " " + c.info.Connection)
+	if c.settle(ignored); !c.driver.admit() {
+		return
+	}
+	c.state, c.session = serving, &served{worker: c.driver.summary.Sessions, handler: c.handler, config: config}
+	*c.outcome = outcome{verdict: verdict + c.search.remark, served: true, flipped: c.flipped}
+	for _, in := range waiting {
+		c.serve(in)
+	}
+}
+
+// settle lets go of all that waited.
+func (c *connection) settle(s state) {
+	d := c.driver
+	d.undecided.Remove(c.queued)
+	d.undecidedBytes -= c.cost
+	c.state, c.waiting, c.cost, c.probe = s, nil, 0, nil
+	c.search = search{remark: c.search.remark}
+}
+
+func (c *connection) ignore(verdict string) {
+	if c.settle(ignored); !c.outcome.served {
+		c.outcome.verdict = verdict
+	}
+	delete(c.driver.open, c)
+}
+
+func (c *connection) serve(in input) {
+	if in.kind == maple.KindEnd {
+		c.ended[in.dir] = true
+	}
+	c.driver.runner.submit(step{to: c.session, input: in})
+}
+
+// close ends the session. If the connection itself has ended, both directions say so.
+func (c *connection) close(ended bool) {
+	d := c.driver
+	c.decide(true)
+	delete(d.open, c)
+	if c.state != serving {
+		return
+	}
+	for dir, done := range c.ended {
+		if ended && !done {
+			c.serve(input{time: c.last, kind: maple.KindEnd, dir: maple.Direction(dir)})
+		}
+	}
+	d.runner.submit(step{to: c.session, close: true})
+	if c.state, d.sessions = ignored, d.sessions-1; c.gaps > 0 {
+		d.summary.warn("missing_bytes", "stream %d lacks %d bytes, in %d places", c.info.Stream, c.lost, c.gaps)
+	}
+}

@@ -1,0 +1,12 @@
+// Package capture reads recordings into sessions, and writes them.
+//
+//	err := capture.ServeFile(ctx, "session.pcapng", stages.Then(printer))
+//
+// It reads pcap, pcapng, JSONL transcripts and MapleShark logs, plain or gzipped, and
+// tells them apart by content. It finds game sessions by their greeting on any port, or
+// by their frame headers if the recording began late. Each becomes an offline session on
+// the recording's clock. Reading streams, and its memory is bounded.
+//
+// [Record] is the stage that writes a session's transcript, and a [PcapWriter] makes a
+// capture from bytes.
+package capture

@@ -1,0 +1,93 @@
+package capture
+
+import (
+	"cmp"
+	"container/list"
+	"context"
+	"errors"
+	"fmt"
+	"maps"
+	"slices"
+
+	"github.com/maplewire/maplewire/maple"
+)
+
+// Limits on what waits for a verdict. Past one, the oldest stream is judged by what it has.
+const (
+	maxUndecided      = 32768
+	maxUndecidedBytes = 24 << 20
+)
+
+// maxSessions is how many sessions may be open at once.
+const maxSessions = 32768
+
+// driver is the reading of one file.
+type driver struct {
+	ctx     context.Context //nolint:containedctx // it lives for one call
+	options *Options
+	handler maple.Handler
+	summary *Summary
+	runner  *runner
+
+	undecided      list.List // of *connection, oldest first
+	undecidedBytes int
+	open           map[*connection]struct{}
+	serial         int
+	sessions       int // that are open
+	err            error
+}
+
+func newDriver(ctx context.Context, options *Options, h maple.Handler) *driver {
+	return &driver{
+		ctx: ctx, options: options, handler: h, summary: &Summary{Skipped: map[string]int{}},
+		runner: newRunner(context.WithoutCancel(ctx), options), open: map[*connection]struct{}{},
+	}
+}
+
+// interrupted returns what should end the reading.
+func (d *driver) interrupted() error {
+	select {
+	case <-d.ctx.Done():
+		return context.Cause(d.ctx)
+	default:
+		return d.err
+	}
+}
+
+// connect starts a connection. Its outcome is written as it becomes known.
+func (d *driver) connect(info maple.Info, result *outcome) *connection {
+	d.serial++
+	c := &connection{driver: d, serial: d.serial, info: info, handler: d.handler, outcome: result}
+	if pick := d.options.Select; pick != nil && !pick(info.Stream, info.Client, info.Server) {
+		c.state, result.verdict = ignored, notSelected
+		return c
+	}
+	d.open[c], c.queued = struct{}{}, d.undecided.PushBack(c)
+	return c
+}
+
+// relieve keeps what waits for a verdict within its limits.
+func (d *driver) relieve() {
+	for d.undecided.Len() > maxUndecided || d.undecidedBytes > maxUndecidedBytes {
+		oldest, _ := d.undecided.Front().Value.(*connection)
+		oldest.decide(true)
+	}
+}
+
+// finish closes what is open, and returns the errors of the sessions.
+func (d *driver) finish() error {
+	for _, c := range slices.SortedFunc(maps.Keys(d.open), func(a, b *connection) int { return cmp.Compare(a.serial, b.serial) }) {
+		c.close(false)
+	}
+	return d.runner.wait()
+}
+
+func (d *driver) admit() bool {
+	if d.sessions == maxSessions {
+		d.err = errors.Join(d.err, fmt.Errorf("more than the limit of %d sessions are open at once", maxSessions))
+		return false
+	}
+	d.sessions++
+	d.summary.Sessions++
+	return true
+}

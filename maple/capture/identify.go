@@ -1,0 +1,205 @@
+package capture
+
+import (
+	"bytes"
+	"slices"
+
+	"github.com/maplewire/maplewire/maple"
+	"github.com/maplewire/maplewire/maple/cipher"
+	"github.com/maplewire/maplewire/maple/frame"
+)
+
+// How much of one direction is searched: for a greeting, and in a stream whose start is
+// missing, for frame headers.
+const (
+	greetingWindow = 2 * frame.MaxPrelude
+	headerWindow   = 320 << 10
+)
+
+// The verdicts on streams that are not served.
+const (
+	notSelected = "not selected"
+	noPayload   = "no payload"
+	noGreeting  = "no greeting"
+	noFrames    = "start missing, no game frames"
+)
+
+var directions = [2]maple.Direction{maple.ClientToServer, maple.ServerToClient}
+
+// search is what has been seen of a stream that has no verdict yet.
+type search struct {
+	run    [2][]byte // since the latest gap
+	broken [2]bool   // by a gap
+	total  [2]int
+	tried  [2]int // the length of the run when it was last searched for headers
+	// last is the direction of the latest input, and cut says that this was a gap.
+	last   maple.Direction
+	cut    bool
+	remark string
+}
+
+func (s *search) note(in *input) {
+	if s.cut {
+		s.run[s.last], s.tried[s.last], s.broken[s.last] = nil, 0, true
+	}
+	s.last, s.cut = in.dir, in.kind == maple.KindGap
+	s.run[in.dir] = append(s.run[in.dir], in.data...)
+	s.total[in.dir] += len(in.data)
+}
+
+func (c *connection) identify(must bool) {
+	s := &c.search
+	c.late = c.late || s.cut
+	longest := max(s.total[0], s.total[1])
+	must = must || longest >= greetingWindow && !c.late || longest >= headerWindow
+	if c.findStart(must) || (c.late || must) && c.findHeaders(must) || !must {
+		return
+	}
+	verdict := c.describe()
+	if !c.driver.options.Raw || longest == 0 {
+		c.ignore(verdict)
+		return
+	}
+	c.name, c.state = verdict, probing
+}
+
+// findStart looks for the opening of a game's connection.
+func (c *connection) findStart(must bool) bool {
+	s := &c.search
+	for _, dir := range [2]maple.Direction{maple.ServerToClient, maple.ClientToServer} {
+		if s.broken[dir] || len(s.run[dir]) == 0 {
+			continue
+		}
+		for _, game := range c.driver.options.Games {
+			if game.IsStream != nil && game.IsStream(s.run[dir]) {
+				if c.name = game.Name; game.Handler != nil {
+					c.handler = game.Handler
+				}
+				c.accept(dir)
+				return true
+			}
+		}
+		// Other bytes pass for a greeting now and then, so a frame has to bear it out. With
+		// nothing more to wait for, one at the very start is believed.
+		if match, ok := frame.FindGreeting(s.run[dir]); ok && (match.Confirmed || c.isAnswered(dir, match) ||
+			match.Offset == 0 && (must || s.cut && s.last == dir) || must && match.Offset+match.Greeting.Len() == len(s.run[dir]) && !c.late) {
+			c.dropPrelude(dir, match.Offset)
+			c.info.Protocol = match.Greeting.Profile().Name
+			c.accept(dir)
+			return true
+		}
+	}
+	return false
+}
+
+// greetingInput returns where among the inputs the byte at offset in dir is.
+func (c *connection) greetingInput(dir maple.Direction, offset int) (index, within int) {
+	for i, in := range c.waiting {
+		if in.dir == dir {
+			if offset < len(in.data) {
+				return i, offset
+			}
+			offset -= len(in.data)
+		}
+	}
+	return 0, 0
+}
+
+// isAnswered reports whether the other side's first header after a greeting fits it.
+func (c *connection) isAnswered(dir maple.Direction, match frame.Match) bool {
+	at, _ := c.greetingInput(dir, match.Offset)
+	i := slices.IndexFunc(c.waiting[at:], func(in input) bool { return in.dir != dir && len(in.data) >= 2 })
+	return i >= 0 && match.Greeting.Stream(maple.ClientToServer).Verify(c.waiting[at+i].data) == nil
+}
+
+// dropPrelude leaves out what both sides said, to a proxy perhaps, before the greeting.
+func (c *connection) dropPrelude(dir maple.Direction, offset int) {
+	if offset > 0 {
+		at, within := c.greetingInput(dir, offset)
+		c.waiting = c.waiting[at:]
+		c.waiting[0].data, c.search.remark = c.waiting[0].data[within:], ", behind a prelude"
+	}
+}
+
+// findHeaders looks for frames in a stream that has no greeting.
+func (c *connection) findHeaders(must bool) bool {
+	s := &c.search
+	if !c.late && knownProtocol(s.run) != "" {
+		return false
+	}
+	for _, dir := range directions {
+		// Searching anew only when the run has grown by half keeps the work linear.
+		n := len(s.run[dir])
+		if n == s.tried[dir] || !must && !s.cut && n < s.tried[dir]*3/2 {
+			continue
+		}
+		s.tried[dir] = n
+		if found, ok := frame.Detect(s.run[dir], c.profiles()...); ok {
+			if found.Dir == maple.ClientToServer {
+				dir = dir.Reverse()
+			}
+			c.info.Protocol, s.remark = found.Profile.Name, ", recovered without its greeting"
+			c.accept(dir)
+			c.markLateStart()
+			return true
+		}
+	}
+	return false
+}
+
+func (c *connection) profiles() []cipher.Profile {
+	profile, err := cipher.Lookup(c.driver.options.Protocol)
+	if err != nil {
+		return nil
+	}
+	for _, override := range c.driver.options.Overrides {
+		override(&profile)
+	}
+	return []cipher.Profile{profile}
+}
+
+func (c *connection) markLateStart() {
+	c.driver.summary.warn("late_start", "stream %d has no greeting, and is read from its first whole frame", c.info.Stream)
+	for _, dir := range directions {
+		start := input{time: c.waiting[0].time, kind: maple.KindGap, dir: dir, event: &maple.Gap{Bytes: -1, Frames: -1}}
+		c.waiting = slices.Insert(c.waiting, int(dir), start)
+	}
+}
+
+// accept takes the stream for a session whose server sent what was taken for dir.
+func (c *connection) accept(dir maple.Direction) {
+	if c.state, c.flipped = probing, dir != maple.ServerToClient; c.flipped {
+		c.info.Client, c.info.Server = c.info.Server, c.info.Client
+		for i := range c.waiting {
+			c.waiting[i].dir = c.waiting[i].dir.Reverse()
+		}
+	}
+}
+
+func (c *connection) describe() string {
+	switch known := knownProtocol(c.search.run); {
+	case c.search.total == [2]int{} && c.gaps == 0:
+		return noPayload
+	case known != "":
+		return known
+	case c.late:
+		return noFrames
+	default:
+		return noGreeting
+	}
+}
+
+func knownProtocol(runs [2][]byte) string {
+	for _, run := range runs {
+		line, _, _ := bytes.Cut(run[:min(len(run), 2048)], []byte("\r\n"))
+		switch {
+		case len(run) >= 5 && run[0] >= 0x14 && run[0] <= 0x17 && run[1] == 3 && run[2] <= 4:
+			return "TLS"
+		case bytes.Contains(line, []byte("HTTP/1.")):
+			return "HTTP"
+		case bytes.HasPrefix(run, []byte("SSH-")):
+			return "SSH"
+		}
+	}
+	return ""
+}

@@ -1,0 +1,92 @@
+package order
+
+import (
+	"bytes"
+	"slices"
+	"sort"
+	"time"
+)
+
+// A piece is bytes that wait for their turn, or that a snap length cut off. One of no
+// size shows how far its sender has come.
+type piece struct {
+	at, size int64
+	data     []byte // nil if the bytes are lost
+	fin      bool
+	ack      uint32 // what its sender had seen of the other side, if acks
+	acks     bool
+	time     time.Time
+	arrival  int
+}
+
+// from returns the part of p from a position on, and upTo that before one.
+func (p piece) from(at int64) piece {
+	skip := min(max(at-p.at, 0), p.size)
+	if p.at, p.size = p.at+skip, p.size-skip; p.data != nil {
+		p.data = p.data[skip:]
+	}
+	return p
+}
+
+func (p piece) upTo(at int64) piece {
+	if p.size, p.fin = at-p.at, false; p.data != nil {
+		p.data = p.data[:p.size]
+	}
+	return p
+}
+
+// flow is one direction. Positions are sequence numbers widened so that they never wrap.
+type flow struct {
+	next     int64
+	started  bool // next is near the sequence numbers in use
+	anchored bool // and is that of the next byte
+	ended    bool
+
+	ack   uint32 // the highest from the other side, if acked
+	acked bool
+
+	queue []piece // by position, and not overlapping
+	held  int
+}
+
+func (f *flow) position(seq uint32) int64 { return f.next + int64(int32(seq-uint32(f.next))) }
+
+func (f *flow) start(seq uint32) {
+	if !f.started {
+		f.next, f.started = int64(seq), true
+	}
+}
+
+// hold queues the parts of p that no earlier piece covers: the first copy wins.
+func (f *flow) hold(p piece) {
+	i := sort.Search(len(f.queue), func(i int) bool { return f.queue[i].at+f.queue[i].size > p.at })
+	if p.size == 0 && !p.fin && (i < len(f.queue) && f.queue[i].at <= p.at || i > 0 && f.queue[i-1].at+f.queue[i-1].size == p.at) {
+		return // it tells nothing new
+	}
+	for ; i < len(f.queue) && f.queue[i].at < p.at+p.size; i++ {
+		other := f.queue[i]
+		if p.at < other.at {
+			f.insert(i, p.upTo(other.at))
+			i++
+		}
+		if p = p.from(other.at + other.size); p.size == 0 && !p.fin {
+			return
+		}
+	}
+	for p.size == 0 && i < len(f.queue) && f.queue[i].at < p.at {
+		i++
+	}
+	f.insert(i, p)
+}
+
+func (f *flow) insert(i int, p piece) {
+	p.data = bytes.Clone(p.data)
+	f.queue, f.held = slices.Insert(f.queue, i, p), f.held+len(p.data)
+}
+
+func (f *flow) pop() piece {
+	p := f.queue[0]
+	f.queue[0] = piece{}
+	f.queue, f.held = f.queue[1:], f.held-len(p.data)
+	return p
+}

@@ -1,0 +1,77 @@
+package order
+
+import (
+	"net/netip"
+
+	"github.com/maplewire/maplewire/maple/capture/internal/segment"
+)
+
+// A Conversation is what Wireshark gives a tcp.stream number. All of a capture's are
+// remembered, so it is small.
+type Conversation[T any] struct {
+	Number int
+	// Value is the caller's.
+	Value T
+
+	ends    pair
+	base    [2]uint32
+	hasBase [2]bool
+}
+
+// Endpoint returns the address of side 0 or 1.
+func (c *Conversation[T]) Endpoint(side int) netip.AddrPort {
+	e := c.ends[side]
+	return netip.AddrPortFrom(netip.AddrFrom16(e.addr).Unmap(), e.port)
+}
+
+type endpoint struct {
+	addr [16]byte
+	port uint16
+}
+
+type pair [2]endpoint
+
+// A Numbering numbers conversations as Wireshark 4.0 does. The zero value is ready.
+type Numbering[T any] struct {
+	// All holds every conversation, by number.
+	All []*Conversation[T]
+
+	current map[pair]*Conversation[T]
+	latest  *Conversation[T]
+}
+
+// Find returns the segment's conversation and the side that sent it. If the segment
+// takes an earlier conversation's addresses for a new one, that is returned too.
+func (n *Numbering[T]) Find(s *segment.Segment) (c *Conversation[T], side int, replaced *Conversation[T]) {
+	if s.Src.Compare(s.Dst) > 0 {
+		side = 1
+	}
+	var ends pair
+	ends[side], ends[1-side] = endpoint{s.Src.Addr().As16(), s.Src.Port()}, endpoint{s.Dst.Addr().As16(), s.Dst.Port()}
+	if c = n.latest; c == nil || c.ends != ends {
+		c = n.current[ends]
+	}
+	if c != nil && s.SYN && !s.ACK && c.hasBase[side] && c.base[side] != s.Seq {
+		c, replaced = nil, c
+	}
+	if c == nil {
+		if n.current == nil {
+			n.current = map[pair]*Conversation[T]{}
+		}
+		c = &Conversation[T]{Number: len(n.All), ends: ends}
+		n.All, n.current[ends] = append(n.All, c), c
+	}
+	if n.latest = c; s.SYN {
+		c.setBase(side, s.Seq)
+	}
+	if c.setBase(side, s.Seq-1); s.ACK {
+		c.setBase(1-side, s.Ack-1)
+	}
+	return c, side, replaced
+}
+
+func (c *Conversation[T]) setBase(side int, base uint32) {
+	if !c.hasBase[side] {
+		c.base[side], c.hasBase[side] = base, true
+	}
+}

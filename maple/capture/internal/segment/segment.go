@@ -1,0 +1,119 @@
+// Package segment finds the TCP segment in a captured packet, through the link layers
+// and tunnels in which Wireshark would find it. It checks no checksum: those of a
+// loopback or offloaded capture are all wrong.
+package segment
+
+import (
+	"net/netip"
+
+	"github.com/google/gopacket"
+	"github.com/google/gopacket/layers"
+)
+
+// A Segment is one of TCP. Its Payload points into the packet.
+type Segment struct {
+	Src, Dst           netip.AddrPort
+	Seq, Ack           uint32
+	SYN, ACK, FIN, RST bool
+	Payload            []byte
+	// Cut is how many bytes behind Payload were not captured.
+	Cut int
+	// Hollow marks one that only counts for the numbering of streams: it is quoted in an
+	// ICMP error, or its header is broken.
+	Hollow bool
+}
+
+// Why a packet has no segment.
+const (
+	NotIP       = "not IP"
+	NotTCP      = "not TCP"
+	Malformed   = "cut or broken header"
+	Fragment    = "IP fragment"
+	UnknownLink = "unknown link type"
+)
+
+// maxNesting bounds tunnels in tunnels.
+const maxNesting = 8
+
+// A Parser takes the packets of one capture in order. The zero value is ready.
+type Parser struct {
+	ethernet layers.Ethernet
+	ipv4     layers.IPv4
+	tcp      layers.TCP
+	header   [20]byte
+
+	fragments fragments
+	out       *Segment
+	cut       int
+	depth     int
+}
+
+// Parse fills s from a packet of which cut bytes were not captured, or says why it cannot.
+func (p *Parser) Parse(s *Segment, link uint16, data []byte, cut int) (skipped string) {
+	*s, p.out, p.cut, p.depth = Segment{}, s, cut, 0
+	return p.link(link, data)
+}
+
+func (p *Parser) transport(protocol layers.IPProtocol, src, dst netip.Addr, b []byte) string {
+	const (
+		udpSize, vxlanPort, vxlanSize = 8, 4789, 8
+		icmpSize                      = 8
+	)
+	switch {
+	case protocol == layers.IPProtocolTCP:
+		return p.segment(src, dst, b)
+	case protocol == layers.IPProtocolIPv4 || protocol == layers.IPProtocolIPv6:
+		return p.ip(b)
+	case protocol == layers.IPProtocolGRE && len(b) >= 4:
+		return p.gre(b)
+	case protocol == layers.IPProtocolUDP && len(b) >= udpSize+vxlanSize && (u16(b) == vxlanPort || u16(b[2:]) == vxlanPort):
+		return p.frame(b[udpSize+vxlanSize:])
+	case len(b) > icmpSize && isICMPError(protocol, b[0]):
+		p.out.Hollow = true
+		return p.ip(b[icmpSize:])
+	default:
+		return NotTCP
+	}
+}
+
+func isICMPError(protocol layers.IPProtocol, kind byte) bool {
+	return protocol == layers.IPProtocolICMPv4 && (kind >= 3 && kind <= 5 || kind == 11 || kind == 12) ||
+		protocol == layers.IPProtocolICMPv6 && kind >= 1 && kind <= 4
+}
+
+func (p *Parser) gre(b []byte) string {
+	size := 4
+	for _, flag := range []byte{0x80, 0x20, 0x10} { // checksum, key, sequence number
+		if b[0]&flag != 0 {
+			size += 4
+		}
+	}
+	if len(b) < size {
+		return Malformed
+	}
+	return p.network(layers.EthernetType(u16(b[2:])), b[size:])
+}
+
+func (p *Parser) segment(src, dst netip.Addr, b []byte) string {
+	const enoughToNumber = 16
+	if len(b) < enoughToNumber {
+		return Malformed
+	}
+	// The layer gets the fixed header alone: broken or cut options would fail it.
+	copy(p.header[:], b)
+	size := int(b[12]>>4) * 4
+	p.header[12] = 5 << 4
+	if p.tcp.DecodeFromBytes(p.header[:], gopacket.NilDecodeFeedback) != nil {
+		return Malformed
+	}
+	s, t := p.out, &p.tcp
+	s.Src, s.Dst = netip.AddrPortFrom(src, uint16(t.SrcPort)), netip.AddrPortFrom(dst, uint16(t.DstPort))
+	s.Seq, s.Ack, s.SYN, s.ACK, s.FIN, s.RST = t.Seq, t.Ack, t.SYN, t.ACK, t.FIN, t.RST
+	if s.Hollow = s.Hollow || size < len(p.header) || size > len(b)+p.cut; !s.Hollow {
+		s.Payload = b[min(size, len(b)):]
+		s.Cut = len(b) + p.cut - size - len(s.Payload)
+	}
+	return ""
+}
+
+func u16(b []byte) uint16 { return uint16(b[0])<<8 | uint16(b[1]) }

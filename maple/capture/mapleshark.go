@@ -1,0 +1,160 @@
+package capture
+
+import (
+	"bufio"
+	"bytes"
+	"encoding/binary"
+	"errors"
+	"fmt"
+	"io"
+	"net/netip"
+	"slices"
+	"time"
+
+	"github.com/maplewire/maplewire/maple"
+	"github.com/maplewire/maplewire/maple/cipher"
+)
+
+// mapleLogs are MapleStory's plaintext logs. The binary one has no magic number, so it is tried last.
+var mapleLogs = []Game{
+	{Name: "mapleshark text", IsLog: isSharkText, ReadLog: readSharkText},
+	{Name: "msb", IsLog: isMSB, ReadLog: readMSB},
+}
+
+// The versions of MapleShark at which its file format changed.
+const (
+	msbVersioned   = 0x2000 // below it, the first word is the game's version
+	msbLocale      = 0x2012
+	msbEndpoints   = 0x2014
+	msbByteLocale  = 0x2015
+	msbDirection   = 0x2020
+	msbPatch       = 0x2021
+	msbIVs         = 0x2025
+	msbLongSize    = 0x2027
+	msbImplausible = 0x2100
+)
+
+const (
+	msbGreeting  = 0xFFFF // the opcode of its record
+	globalLocale = 8
+)
+
+// msbReader keeps its first error, and reads zeros after it.
+type msbReader struct {
+	in      *bufio.Reader
+	format  uint16
+	profile cipher.Profile
+	info    maple.Info
+	err     error
+}
+
+func (r *msbReader) bytes(n int) []byte {
+	if n < 0 || n > cipher.MaxPayload {
+		r.err, n = fmt.Errorf("a record is larger than the limit of %d bytes: the file is damaged", cipher.MaxPayload), 0
+	}
+	var b bytes.Buffer // which grows only by what is really there
+	if r.err == nil {
+		if _, r.err = io.CopyN(&b, r.in, int64(n)); errors.Is(r.err, io.EOF) {
+			r.err = io.ErrUnexpectedEOF
+		}
+	}
+	return b.Bytes()
+}
+
+func number[T uint8 | uint16 | int32 | int64](r *msbReader) (n T) {
+	_, _ = binary.Decode(r.bytes(binary.Size(n)), binary.LittleEndian, &n) // r has the error
+	return n
+}
+
+// text reads a .NET string.
+func (r *msbReader) text() string {
+	n, err := binary.ReadUvarint(r.in)
+	if r.err == nil && (err != nil || n > 255) {
+		r.err = errors.New("the MapleShark header is damaged")
+	}
+	return string(r.bytes(int(min(n, 255))))
+}
+
+func newMSBReader(in io.Reader) *msbReader {
+	r := &msbReader{in: bufio.NewReader(in)}
+	r.format = number[uint16](r)
+	version, locale, patch := r.format, uint8(globalLocale), ""
+	switch {
+	case r.format < msbVersioned:
+		number[uint16](r)
+	case r.format == msbLocale:
+		locale, version, _ = uint8(number[uint16](r)), number[uint16](r), number[uint16](r)
+	case r.format == msbEndpoints || r.format == msbByteLocale || r.format >= msbDirection && r.format < msbImplausible:
+		// In real files the two endpoints are swapped.
+		server, _, client, _ := r.text(), number[uint16](r), r.text(), number[uint16](r)
+		r.info.Server, _ = netip.ParseAddrPort(server)
+		r.info.Client, _ = netip.ParseAddrPort(client)
+		if locale = number[uint8](r); r.format == msbEndpoints {
+			number[uint8](r)
+		}
+		if version = number[uint16](r); r.format >= msbPatch {
+			patch = r.text()
+		}
+	default:
+		r.err = errors.New("the MapleShark format is not known")
+	}
+	r.profile = cipher.ProfileFor(version, locale, patch)
+	r.info.Protocol = r.profile.Name
+	return r
+}
+
+// isMSB goes by the time of the first record, since any two bytes may be a version.
+func isMSB(head []byte) bool {
+	r := newMSBReader(bytes.NewReader(head))
+	if _, err := r.in.Peek(1); r.err != nil || err != nil {
+		return r.err == nil && r.format >= msbEndpoints
+	}
+	at := dotNetTime(number[int64](r))
+	return at.Year() >= 2002 && at.Before(time.Date(2100, 1, 1, 0, 0, 0, 0, time.UTC))
+}
+
+func readMSB(in io.Reader, log *Log) error {
+	r := newMSBReader(in)
+	for r.err == nil {
+		if _, err := r.in.Peek(1); errors.Is(err, io.EOF) {
+			return nil
+		}
+		if m := r.record(); r.err == nil {
+			r.err = log.Feed(r.info, m)
+		}
+	}
+	return r.err
+}
+
+func (r *msbReader) record() maple.Message {
+	at := dotNetTime(number[int64](r))
+	var size int
+	if r.format >= msbLongSize {
+		size = int(number[int32](r))
+	} else {
+		size = int(number[uint16](r))
+	}
+	opcode, outbound := number[uint16](r), size&0x8000 != 0
+	if r.format >= msbDirection {
+		outbound = number[uint8](r) != 0
+	} else {
+		size &= 0x7FFF
+	}
+	body := r.bytes(size)
+	if r.format >= msbIVs {
+		r.bytes(8)
+	}
+	return sharkMessage(at, outbound, opcode, r.profile.OpcodeWidth, body)
+}
+
+func sharkMessage(at time.Time, outbound bool, opcode uint16, opcodeWidth int, body []byte) maple.Message {
+	m := maple.Plaintext(maple.ServerToClient, slices.Concat(binary.LittleEndian.AppendUint16(nil, opcode)[:opcodeWidth], body))
+	switch m.Time = at; {
+	case outbound:
+		m.Dir = maple.ClientToServer
+	case opcode == msbGreeting && len(body) >= 2:
+		// The record holds a whole segment, which may run on into the first frame.
+		m.Kind, m.Bytes = maple.KindGreeting, body[:min(2+int(binary.LittleEndian.Uint16(body)), len(body))]
+	}
+	return m
+}

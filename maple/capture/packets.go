@@ -1,0 +1,184 @@
+package capture
+
+import (
+	"bufio"
+	"cmp"
+	"errors"
+	"fmt"
+	"io"
+	"maps"
+	"slices"
+	"time"
+
+	"github.com/maplewire/maplewire/maple"
+	"github.com/maplewire/maplewire/maple/capture/internal/order"
+	"github.com/maplewire/maplewire/maple/capture/internal/pcapfile"
+	"github.com/maplewire/maplewire/maple/capture/internal/segment"
+)
+
+const (
+	// maxStreams is how many conversations a capture may have: each is remembered.
+	maxStreams = 4 << 20
+	// maxHeld is how much may wait behind the holes of all streams together.
+	maxHeld = 32 << 20
+	// A connection that was reset is closed when it has been silent for resetGrace. That is
+	// looked for once in sweepPackets.
+	resetGrace   = 5 * time.Second
+	sweepPackets = 4096
+)
+
+type conversation = order.Conversation[tracked]
+
+// tracked is what is kept of every conversation.
+type tracked struct {
+	outcome
+	server int8 // the side that is taken for it
+	known  bool
+	bytes  [2]int64
+	live   *tcpConnection // nil once it needs no more attention
+}
+
+type tcpConnection struct {
+	order order.Conn
+	*connection
+	heard time.Time
+}
+
+// tcpReader follows the conversations of one capture.
+type tcpReader struct {
+	*driver
+	numbering order.Numbering[tracked]
+	reset     map[*conversation]struct{}
+	held      int
+}
+
+func (d *driver) readPackets(in *bufio.Reader) error {
+	packets, err := pcapfile.NewReader(in)
+	if err != nil {
+		return err
+	}
+	r := &tcpReader{driver: d, reset: map[*conversation]struct{}{}}
+	defer r.finish()
+	var parser segment.Parser
+	var s segment.Segment
+	for d.interrupted() == nil {
+		p, err := packets.Next()
+		if errors.Is(err, io.EOF) {
+			return nil
+		} else if err != nil {
+			return fmt.Errorf("after packet %d: %w", d.summary.Packets, err)
+		}
+		if skipped := parser.Parse(&s, p.Link, p.Data, p.Cut); skipped != "" {
+			d.summary.Skipped[skipped]++
+		} else {
+			r.take(&s, p.Time)
+		}
+		if d.summary.Packets++; d.summary.Packets%sweepPackets == 0 {
+			r.sweep(p.Time)
+		}
+	}
+	return d.interrupted()
+}
+
+func (r *tcpReader) take(s *segment.Segment, at time.Time) {
+	c, side, replaced := r.numbering.Find(s)
+	if replaced != nil {
+		r.end(replaced)
+	}
+	if c.Number >= maxStreams {
+		r.err = fmt.Errorf("the capture has more than the limit of %d TCP streams", maxStreams)
+	}
+	if s.Hollow {
+		return
+	}
+	t := &c.Value
+	t.bytes[side] += int64(len(s.Payload) + s.Cut)
+	// A number can hold a second connection, and one that was given up in silence may yet speak.
+	if t.live == nil && (!t.known || s.SYN || t.verdict == noPayload && len(s.Payload) > 0) {
+		r.start(c, side, s)
+	}
+	live := t.live
+	if live == nil {
+		return
+	}
+	before := live.order.Held()
+	live.heard = at
+	if live.order.Add(side, s, at); r.held+live.order.Held()-before > maxHeld {
+		live.order.Flush()
+	}
+	if r.held += live.order.Held() - before; live.order.Ended() || live.state == ignored {
+		r.end(c)
+	} else if s.RST {
+		r.reset[c] = struct{}{}
+	} else if len(s.Payload) > 0 && len(r.reset) > 0 {
+		delete(r.reset, c)
+	}
+}
+
+func (r *tcpReader) start(c *conversation, side int, s *segment.Segment) {
+	t := &c.Value
+	server := 1 - side
+	if s.SYN && s.ACK || !s.SYN && s.Src.Port() < s.Dst.Port() {
+		server = side
+	}
+	t.server, t.known = int8(server), true
+	live := &tcpConnection{connection: r.connect(maple.Info{Stream: c.Number, Client: c.Endpoint(1 - server), Server: c.Endpoint(server)}, &t.outcome)}
+	live.order.Deliver = func(e order.Event) {
+		in := input{time: e.Time, kind: maple.KindData, data: e.Data}
+		if e.Side == server {
+			in.dir = maple.ServerToClient
+		}
+		if e.End {
+			in.kind = maple.KindEnd
+		} else if e.Lost > 0 {
+			in.kind, in.event = maple.KindGap, &maple.Gap{Bytes: e.Lost, Frames: -1}
+		}
+		live.late = live.late || !live.order.Opened[e.Side] && !e.End
+		live.add(in)
+	}
+	t.live = live
+}
+
+func (r *tcpReader) end(c *conversation) {
+	if live := c.Value.live; live != nil {
+		r.held -= live.order.Held()
+		live.order.Flush()
+		// An interrupted reading says nothing about how the connection went on.
+		live.close(r.interrupted() == nil)
+		c.Value.live = nil
+		delete(r.reset, c)
+	}
+}
+
+func (r *tcpReader) sweep(now time.Time) {
+	for _, c := range slices.SortedFunc(maps.Keys(r.reset), func(a, b *conversation) int { return cmp.Compare(a.Number, b.Number) }) {
+		if now.Sub(c.Value.live.heard) > resetGrace {
+			r.end(c)
+		}
+	}
+}
+
+func (r *tcpReader) finish() {
+	all := r.numbering.All
+	for _, c := range all {
+		r.end(c)
+	}
+	if n := r.summary.Skipped[segment.Malformed]; n > 0 {
+		r.summary.warn("skipped_packets", "%d packets have a cut or broken header, so stream numbers may differ from Wireshark's", n)
+	}
+	r.summary.streams = func(yield func(Stream) bool) {
+		for _, c := range all {
+			t := &c.Value
+			server := int(t.server)
+			if t.flipped {
+				server = 1 - server
+			}
+			if !yield(Stream{
+				Number: c.Number, Client: c.Endpoint(1 - server), Server: c.Endpoint(server),
+				ClientBytes: t.bytes[1-server], ServerBytes: t.bytes[server], Served: t.served, Verdict: cmp.Or(t.verdict, noPayload),
+			}) {
+				return
+			}
+		}
+	}
+}

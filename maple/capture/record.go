@@ -1,0 +1,214 @@
+package capture
+
+import (
+	"cmp"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"log/slog"
+	"os"
+	"path/filepath"
+	"regexp"
+
+	"github.com/maplewire/maplewire/maple"
+	"github.com/maplewire/maplewire/maple/redact"
+)
+
+const (
+	defaultMaxBytes  = 16 << 20
+	maxRuntimeEvents = 16384
+)
+
+// A Recorder says where and how [Record] writes transcripts.
+type Recorder struct {
+	// Dir gets a file for each connection, "<unix nanoseconds>_<label>.jsonl", which only
+	// its owner may read: a transcript holds every secret of the session.
+	Dir   string
+	Label string
+	// Create, if set, opens a session's transcript in place of a file in Dir.
+	Create func(*maple.Session) (io.WriteCloser, error)
+	// Mode goes into the connect record, as do the members of Connect, a JSON object.
+	Mode    string
+	Connect json.RawMessage
+	// MaxBytes limits each direction. Zero means 16 MiB, and a negative value no limit.
+	MaxBytes int64
+	// Logger is told when a transcript stops short. If nil, [slog.Default] is.
+	Logger *slog.Logger
+}
+
+// Record returns the stage that writes each session's transcript, a line at a time, so
+// that it can be read while it grows. It goes directly above the fold, and seals what it
+// sees afresh, so folding the transcript gives the state that the session had.
+//
+// A limit or a full disk stops the transcript and never the session, which gets a warning.
+func Record(r Recorder) maple.Middleware {
+	var transcripts maple.Local[transcript]
+	stage := maple.Stage{Name: "capture.Record", Before: []string{"fold.Track", "wowfold.Track"}}
+	r.MaxBytes = cmp.Or(r.MaxBytes, defaultMaxBytes)
+	return func(next maple.Handler) maple.Handler {
+		return maple.HandlerFunc(func(w maple.Writer, m maple.Message) error {
+			t := transcripts.Get(m.Session)
+			if m.Kind == maple.KindOpen {
+				if err := stage.Open(next, w, m); err != nil || m.Session.Trial() {
+					return err
+				}
+				return t.warn(next, w, &m, t.open(&r, &m))
+			}
+			trouble := t.record(&m)
+			if m.Kind == maple.KindClose { // nothing may follow it down the chain
+				return errors.Join(t.warn(next, w, &m, trouble), next.ServeMessage(w, m))
+			}
+			if err := next.ServeMessage(w, m); err != nil {
+				return err
+			}
+			return t.warn(next, w, &m, trouble)
+		})
+	}
+}
+
+// transcript is the writing of one session.
+type transcript struct {
+	*Recorder
+	out    io.WriteCloser // nil if there is no more to write
+	sealer *maple.Sealer
+
+	captured        [2]int64
+	full            [2]bool
+	events, dropped int
+}
+
+var unsafeInLabel = regexp.MustCompile(`[^A-Za-z0-9._-]`)
+
+func (t *transcript) open(r *Recorder, m *maple.Message) (err error) {
+	t.Recorder, t.sealer = r, maple.NewSealer(*m)
+	keys := map[string]any{}
+	if len(r.Connect) > 0 {
+		var given map[string]json.RawMessage
+		if err := json.Unmarshal(r.Connect, &given); err != nil {
+			return fmt.Errorf("the recorder's Connect is no JSON object: %w", err)
+		}
+		for key, value := range given {
+			keys[key] = value
+		}
+	}
+	if r.Create != nil {
+		t.out, err = r.Create(m.Session)
+	} else {
+		t.out, err = r.createFile(m.Time.UnixNano())
+	}
+	if err != nil {
+		t.out = nil
+		return err
+	}
+	keys["event"], keys["timestamp_ns"], keys["mode"] = "connect", m.Time.UnixNano(), cmp.Or(r.Mode, "record")
+	if peer := m.Session.Info.Client; peer.IsValid() {
+		keys["peer"] = peer
+	}
+	return writeLine(t, keys)
+}
+
+func (r *Recorder) createFile(stamp int64) (*os.File, error) {
+	dir := cmp.Or(r.Dir, ".")
+	if err := os.MkdirAll(dir, 0o700); err != nil {
+		return nil, err
+	}
+	for label := unsafeInLabel.ReplaceAllString(cmp.Or(r.Label, "session"), "_"); ; stamp++ {
+		f, err := os.OpenFile(filepath.Join(dir, fmt.Sprintf("%d_%s.jsonl", stamp, label)), os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o600)
+		if !errors.Is(err, fs.ErrExist) {
+			return f, err
+		}
+	}
+}
+
+func (t *transcript) record(m *maple.Message) error {
+	_, recorded := m.Event.(*maple.RecordedEvent)
+	switch {
+	case t.out == nil:
+		return nil
+	case m.Kind == maple.KindData || m.Kind == maple.KindGreeting || m.Kind == maple.KindFrame:
+		return t.data(m)
+	case m.Kind == maple.KindEvent && (m.Sent || recorded):
+		return t.event(m)
+	case m.Kind == maple.KindClose:
+		return t.close(m)
+	default:
+		return nil
+	}
+}
+
+func (t *transcript) data(m *maple.Message) error {
+	if t.full[m.Dir] {
+		return nil
+	}
+	wire, err := t.sealer.Seal(*m)
+	if err != nil {
+		t.full[m.Dir] = true
+		return err
+	}
+	stamp := m.Time.UnixNano()
+	if t.full[m.Dir] = t.MaxBytes > 0 && t.captured[m.Dir]+int64(len(wire)) > t.MaxBytes; t.full[m.Dir] {
+		details := fmt.Appendf(nil, `{"direction":"%s","limit_bytes":%d}`, m.Dir, t.MaxBytes)
+		return errors.Join(
+			fmt.Errorf("the %s has reached the limit of %d bytes", m.Dir.Sender(), t.MaxBytes),
+			writeLine(t, line{Event: "runtime_event", Timestamp: &stamp, Kind: limitReached, Details: details}))
+	}
+	t.captured[m.Dir] += int64(len(wire))
+	return writeLine(t, line{Event: "data", Timestamp: &stamp, Direction: new(m.Dir), Data: wire})
+}
+
+func (t *transcript) event(m *maple.Message) error {
+	if t.events == maxRuntimeEvents {
+		if t.dropped++; t.dropped > 1 {
+			return nil
+		}
+		return fmt.Errorf("the limit of %d runtime events is reached", maxRuntimeEvents)
+	}
+	details, err := redact.JSON(redact.ViewOf(*m), m.Event)
+	if err != nil {
+		return err
+	}
+	t.events++
+	kind := notInKind.ReplaceAllString(cmp.Or(m.Event.EventKind(), "event"), "_")
+	return writeLine(t, line{Event: "runtime_event", Timestamp: new(m.Time.UnixNano()), Kind: kind, Details: details})
+}
+
+var notInKind = regexp.MustCompile(`\W`)
+
+func (t *transcript) close(m *maple.Message) error {
+	keys := map[string]any{
+		"event": "close", "timestamp_ns": m.Time.UnixNano(),
+		"captured_bytes":         map[maple.Direction]int64{maple.ClientToServer: t.captured[0], maple.ServerToClient: t.captured[1]},
+		"runtime_events_written": t.events, "runtime_events_dropped": t.dropped,
+	}
+	if m.Err != nil {
+		keys["error"] = m.Err.Error()
+	}
+	if err := writeLine(t, keys); err != nil {
+		return err
+	}
+	return t.out.Close()
+}
+
+// writeLine gives the transcript up if it fails: later lines would follow half of one.
+func writeLine[T any](t *transcript, record T) error {
+	err := json.NewEncoder(t.out).Encode(record)
+	if err != nil {
+		_ = t.out.Close()
+		t.out = nil
+	}
+	return err
+}
+
+func (t *transcript) warn(next maple.Handler, w maple.Writer, m *maple.Message, trouble error) error {
+	if trouble == nil {
+		return nil
+	}
+	if path, ok := errors.AsType[*fs.PathError](trouble); ok {
+		trouble = path.Err // the file's name holds an address
+	}
+	text := "the transcript is incomplete: " + trouble.Error()
+	cmp.Or(t.Logger, slog.Default()).Warn(text, "stream", m.Session.Info.Stream)
+	return next.ServeMessage(w, m.WithEvent(&maple.Finding{Severity: maple.Warning, Code: "transcript_incomplete", Frame: m.Index, Text: text}))
+}

@@ -1,0 +1,152 @@
+package capture
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+	"sync"
+	"time"
+
+	"github.com/maplewire/maplewire/maple"
+)
+
+const (
+	batchSteps  = 512
+	batchBytes  = 64 << 10
+	maxFailures = 8 // that are reported
+)
+
+// served is a session as its worker sees it.
+type served struct {
+	worker  int
+	handler maple.Handler
+	config  maple.Config
+	session *maple.Session
+	over    bool
+}
+
+// A step feeds a session, which the first one opens, or closes it.
+type step struct {
+	to    *served
+	input input
+	close bool
+}
+
+type batch struct {
+	steps []step
+	bytes []byte
+}
+
+// runner runs sessions: in the reader's goroutine, or each on one of its workers.
+type runner struct {
+	ctx     context.Context //nolint:containedctx // it lives for one call
+	filling []*batch
+	queues  []chan *batch
+	spare   sync.Pool
+	workers sync.WaitGroup
+
+	mu       sync.Mutex
+	failures []failure
+}
+
+type failure struct {
+	stream int
+	err    error
+}
+
+func newRunner(ctx context.Context, options *Options) *runner {
+	r := &runner{ctx: ctx, spare: sync.Pool{New: func() any { return new(batch) }}}
+	for i := 0; options.Workers > 1 && i < options.Workers; i++ {
+		queue := make(chan *batch, 8)
+		r.queues, r.filling = append(r.queues, queue), append(r.filling, new(batch))
+		r.workers.Go(func() {
+			for b := range queue {
+				for i := range b.steps {
+					r.run(&b.steps[i])
+				}
+				clear(b.steps)
+				b.steps, b.bytes = b.steps[:0], b.bytes[:0]
+				r.spare.Put(b)
+			}
+		})
+	}
+	return r
+}
+
+func (r *runner) submit(s step) {
+	if r.queues == nil {
+		r.run(&s)
+		return
+	}
+	i := s.to.worker % len(r.queues)
+	b := r.filling[i]
+	start := len(b.bytes)
+	b.bytes = append(b.bytes, s.input.data...)
+	s.input.data = b.bytes[start:]
+	if b.steps = append(b.steps, s); len(b.steps) == batchSteps || len(b.bytes) >= batchBytes {
+		r.queues[i] <- b
+		r.filling[i], _ = r.spare.Get().(*batch)
+	}
+}
+
+func (r *runner) run(s *step) {
+	to := s.to
+	if to.over {
+		return
+	}
+	var err error
+	if to.session == nil {
+		to.session, err = maple.NewSession(r.ctx, to.handler, to.config)
+	}
+	switch {
+	case err != nil:
+	case s.close:
+		err = to.session.Close(nil)
+	default:
+		err = s.input.feed(to.session)
+	}
+	if to.over = err != nil || s.close; to.over {
+		to.session = nil
+	}
+	if err != nil && !errors.Is(err, maple.ErrClosed) {
+		r.mu.Lock()
+		defer r.mu.Unlock()
+		r.failures = append(r.failures, failure{to.config.Info.Stream, err})
+	}
+}
+
+func (r *runner) wait() error {
+	for i, queue := range r.queues {
+		queue <- r.filling[i]
+		close(queue)
+	}
+	r.workers.Wait()
+	slices.SortStableFunc(r.failures, func(a, b failure) int { return cmp.Compare(a.stream, b.stream) })
+	// A chain that is wrongly assembled fails every session alike.
+	distinct := slices.CompactFunc(r.failures, func(a, b failure) bool { return a.err.Error() == b.err.Error() })
+	var errs []error
+	for _, f := range distinct[:min(len(distinct), maxFailures)] {
+		errs = append(errs, fmt.Errorf("stream %d: %w", f.stream, f.err))
+	}
+	return errors.Join(errs...)
+}
+
+// input is one thing that a session is fed. It is smaller than a message, since many wait.
+type input struct {
+	time       time.Time
+	kind       maple.Kind
+	dir        maple.Direction
+	layer      maple.Layer
+	wireLength int
+	data       []byte
+	event      maple.Event
+}
+
+func (in *input) feed(s *maple.Session) error {
+	if err := s.Advance(in.time); err != nil {
+		return err
+	}
+	return s.FeedMessage(maple.Message{Kind: in.kind, Dir: in.dir, Layer: in.layer, WireLength: in.wireLength, Bytes: in.data, Event: in.event})
+}

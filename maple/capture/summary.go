@@ -1,0 +1,97 @@
+package capture
+
+import (
+	"fmt"
+	"iter"
+	"maps"
+	"net/netip"
+	"slices"
+	"strings"
+
+	"github.com/maplewire/maplewire/maple"
+)
+
+const maxWarnings = 100
+
+// A Summary says what a recording held.
+type Summary struct {
+	// Format is "pcap", "pcapng", "transcript", "msb", "mapleshark text" or a [Game]'s name.
+	Format string
+	// Packets counts those of a capture, and Skipped those with no TCP, by reason.
+	Packets int
+	Skipped map[string]int
+	// Sessions is how many streams were served.
+	Sessions int
+	// Warnings holds the first 100.
+	Warnings []maple.Finding
+
+	streams iter.Seq[Stream]
+}
+
+// A Stream is one TCP conversation of a capture, or one connection of a log.
+type Stream struct {
+	Number int `json:"stream"`
+	// Client and Server go by the game's traffic, else by the handshake, else by port.
+	Client netip.AddrPort `json:"client" redact:"present"`
+	Server netip.AddrPort `json:"server" redact:"present"`
+	// ClientBytes and ServerBytes count payload, retransmissions included.
+	ClientBytes int64 `json:"client_bytes"`
+	ServerBytes int64 `json:"server_bytes"`
+	// Served says that it became a session.
+	Served bool `json:"served"`
+	// Verdict says in words what it is, such as "gms83 login" or "TLS".
+	Verdict string `json:"verdict"`
+}
+
+// Streams yields every stream, by number.
+func (s *Summary) Streams() iter.Seq[Stream] {
+	if s.streams == nil {
+		return slices.Values([]Stream(nil))
+	}
+	return s.streams
+}
+
+func (s *Summary) warn(code, format string, args ...any) {
+	if len(s.Warnings) < maxWarnings {
+		s.Warnings = append(s.Warnings, maple.Finding{Severity: maple.Warning, Code: code, Frame: -1, Text: fmt.Sprintf(format, args...)})
+	}
+}
+
+// A NoSessionError means that a recording was read, and had no session to serve.
+type NoSessionError struct{ Summary *Summary }
+
+// Error says what was seen and what to try.
+func (e *NoSessionError) Error() string {
+	s, verdicts, streams := e.Summary, map[string]int{}, 0
+	for stream := range s.Streams() {
+		verdicts[stream.Verdict]++
+		streams++
+	}
+	text := fmt.Sprintf("no game session in this %s file: streams %d%s", s.Format, streams, tally(verdicts))
+	if s.Packets > 0 || strings.HasPrefix(s.Format, "pcap") {
+		text += fmt.Sprintf(", packets %d", s.Packets)
+	}
+	if len(s.Skipped) > 0 {
+		text += ", skipped" + tally(s.Skipped)
+	}
+	switch {
+	case verdicts[notSelected] == streams && streams > 0:
+		return text + ". No stream is the one asked for: list them with 'maple streams'"
+	case streams == 0 && strings.HasPrefix(s.Format, "pcap"):
+		return text + ". Capture on the interface that the game uses (loopback for a local server), with no filter"
+	default:
+		return text + ". Start capturing before the client connects, with no snap length, or name the version " +
+			"with --protocol; 'maple streams' lists what is there"
+	}
+}
+
+func tally(counts map[string]int) string {
+	var parts []string
+	for _, what := range slices.Sorted(maps.Keys(counts)) {
+		parts = append(parts, fmt.Sprintf("%s: %d", what, counts[what]))
+	}
+	if len(parts) == 0 {
+		return ""
+	}
+	return " (" + strings.Join(parts, ", ") + ")"
+}

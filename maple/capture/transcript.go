@@ -1,0 +1,94 @@
+package capture
+
+import (
+	"bytes"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"net/netip"
+	"regexp"
+	"time"
+
+	"github.com/maplewire/maplewire/internal/textfile"
+	"github.com/maplewire/maplewire/maple"
+)
+
+// limitReached is the kind of the runtime event that marks where a transcript stops short.
+const limitReached = "capture_limit_reached"
+
+// line is one record of a transcript. Readers pass over keys and events that they do not know.
+type line struct {
+	Event     string           `json:"event"`
+	Timestamp *int64           `json:"timestamp_ns"`
+	Direction *maple.Direction `json:"direction,omitempty"`
+	Data      []byte           `json:"data_base64,omitempty"`
+	Kind      string           `json:"kind,omitempty"`
+	Details   json.RawMessage  `json:"details,omitempty"`
+}
+
+var eventKind = regexp.MustCompile(`^\w+$`)
+
+func isTranscript(head []byte) bool { return bytes.HasPrefix(textfile.Head(head), []byte("{")) }
+
+// transcriptReader takes a second "connect" for a second stream, as in files joined by cat.
+type transcriptReader struct {
+	log     Log
+	current *logStream
+}
+
+func (d *driver) readTranscript(in io.Reader) error {
+	r := &transcriptReader{log: Log{driver: d}}
+	return textfile.Lines(in, r.read)
+}
+
+func (r *transcriptReader) read(text []byte) error {
+	var l line
+	// A decoder, unlike Unmarshal, tells a line that is cut short from a wrong one.
+	decoder := json.NewDecoder(bytes.NewReader(text))
+	if err := decoder.Decode(&l); err != nil {
+		return fmt.Errorf("it is no transcript record: %w", err)
+	}
+	switch {
+	case decoder.InputOffset() < int64(len(text)):
+		return errors.New("it holds more than one JSON object")
+	case l.Event == "" || l.Timestamp == nil:
+		return errors.New(`a transcript record needs "event" and "timestamp_ns"`)
+	case l.Event == "data" && l.Direction == nil:
+		return errors.New(`a data record needs "direction"`)
+	case l.Event == "runtime_event" && !eventKind.MatchString(l.Kind):
+		return errors.New(`a runtime event needs a "kind" of letters, digits and underscores`)
+	case l.Event == "connect" || r.current == nil:
+		r.connect(text)
+	}
+	in := input{time: time.Unix(0, *l.Timestamp)}
+	switch l.Event {
+	case "data":
+		in.kind, in.dir, in.data = maple.KindData, *l.Direction, l.Data
+	case "runtime_event":
+		in.kind, in.event = maple.KindEvent, &maple.RecordedEvent{Kind: l.Kind, Details: l.Details}
+		if l.Kind == limitReached {
+			r.log.driver.summary.warn(limitReached, "the recorder reached its limit, so the transcript lacks the rest of one direction")
+		}
+	case "close":
+		r.current.connection.last = in.time
+		r.current.connection.close(true)
+		return nil
+	default:
+		return nil
+	}
+	return r.log.feed(r.current, in)
+}
+
+func (r *transcriptReader) connect(text []byte) {
+	keys := struct {
+		Stream int    `json:"tcp_stream"`
+		Peer   string `json:"peer"`
+	}{Stream: len(r.log.streams)}
+	_ = json.Unmarshal(text, &keys) // writers differ in these, and nothing rests on them
+	if r.current != nil {
+		r.current.connection.close(false)
+	}
+	client, _ := netip.ParseAddrPort(keys.Peer)
+	r.current = r.log.open(maple.Info{Stream: keys.Stream, Client: client})
+}
