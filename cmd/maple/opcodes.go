@@ -3,11 +3,12 @@ package main
 import (
 	"encoding/json"
 	"fmt"
+	"strings"
 
 	"github.com/spf13/cobra"
 
 	"github.com/maplewire/maplewire/internal/opcodes"
-	"github.com/maplewire/maplewire/maple/cipher"
+	"github.com/maplewire/maplewire/maple/games"
 	"github.com/maplewire/maplewire/maple/packet"
 )
 
@@ -24,16 +25,17 @@ func newOpcodes() *cobra.Command {
   maple opcodes --protocol gms62 --opcodes sendops.properties --layouts mine.layout`,
 		Args: cobra.NoArgs,
 		RunE: func(cmd *cobra.Command, _ []string) error {
-			options, err := tables.options(cmd)
-			if err != nil {
+			var config games.Config
+			if err := tables.load(cmd, &config); err != nil {
 				return err
 			}
 			var rows []opcodes.Row
 			for _, protocol := range protocols {
-				if _, err := cipher.Lookup(protocol); err != nil {
+				config.Protocol = strings.ToLower(protocol)
+				if err := config.Check(); err != nil {
 					return usageErrorf("--protocol: %w", err)
 				}
-				rows = append(rows, opcodes.Rows(packet.Table(protocol, options...))...)
+				rows = append(rows, opcodes.Rows(config.Table())...)
 			}
 			if len(rows) == 0 {
 				return fmt.Errorf("no opcode of %v is built in: add some with --layouts or --opcodes", protocols)

@@ -30,9 +30,9 @@ func TestOpcodesTakesLayoutsAndNames(t *testing.T) {
 		"--opcodes", "client="+tableFile(t, "names.txt", "HI = 1\nPONG = 24\n"))
 	assert.Equal(t, exitOK, got.code)
 	const middle = `"connection":"any","category":"unknown","status":"unverified","layout":`
-	lines := `{"protocol":"gms62","direction":"client_to_server","opcode":1,"name":"hello",`+middle+`"mine.layout"}
-{"protocol":"gms62","direction":"client_to_server","opcode":24,"name":"PONG",`+middle+`""}
-{"protocol":"gms62","direction":"server_to_client","opcode":17,"name":"PING",`+middle+`""}
+	lines := `{"protocol":"gms62","direction":"client_to_server","opcode":1,"name":"hello",` + middle + `"mine.layout"}
+{"protocol":"gms62","direction":"client_to_server","opcode":24,"name":"PONG",` + middle + `""}
+{"protocol":"gms62","direction":"server_to_client","opcode":17,"name":"PING",` + middle + `""}
 `
 	assert.Equal(t, lines, got.stdout)
 	assert.Contains(t, got.stderr, "sendops.properties: skipped line 2")

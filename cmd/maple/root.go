@@ -4,6 +4,8 @@ import (
 	"runtime/debug"
 
 	"github.com/spf13/cobra"
+
+	"github.com/maplewire/maplewire/maple/packet"
 )
 
 func newRoot() *cobra.Command {
@@ -17,7 +19,15 @@ func newRoot() *cobra.Command {
 		SilenceErrors: true,
 		SilenceUsage:  true,
 	}
-	addGroup(root, "Read a capture", []*cobra.Command{})
+	addGroup(root, "Read a capture", []*cobra.Command{
+		newAnalyze(),
+		newDump(),
+		newStreams(),
+		newAnalyzeOne("analyze-login", packet.Login),
+		newAnalyzeOne("analyze-gameplay", packet.World),
+		newInspect(),
+		newCompare(),
+	})
 	addGroup(root, "Research and share", []*cobra.Command{
 		newOpcodes(),
 	})

@@ -1,13 +1,18 @@
 package main
 
 import (
+	"bufio"
+	"bytes"
 	"fmt"
 	"os"
 	"strings"
 
 	"github.com/spf13/cobra"
 
+	"github.com/maplewire/maplewire/internal/textfile"
 	"github.com/maplewire/maplewire/maple"
+	"github.com/maplewire/maplewire/maple/games"
+	"github.com/maplewire/maplewire/maple/gw2"
 	"github.com/maplewire/maplewire/maple/layout"
 	"github.com/maplewire/maplewire/maple/packet"
 )
@@ -16,33 +21,50 @@ import (
 type tableFlags struct{ layouts, opcodes []string }
 
 func (f *tableFlags) register(cmd *cobra.Command) {
-	cmd.Flags().StringArrayVar(&f.layouts, "layouts", nil, "add or override packet layouts from `FILE` (repeatable)")
+	cmd.Flags().StringArrayVar(&f.layouts, "layouts", nil, "add or override packet layouts from `FILE`, or load GW2 schemas (repeatable)")
 	cmd.Flags().StringArrayVar(&f.opcodes, "opcodes", nil,
 		"name opcodes from a MapleShark or Odin .properties `FILE` (repeatable); "+
 			"write client=FILE or server=FILE for the sender if the name holds neither send nor recv")
 }
 
-// options loads the files, and warns of the lines that it skips.
-func (f *tableFlags) options(cmd *cobra.Command) ([]packet.Option, error) {
-	var options []packet.Option
+// load reads the files into config, and warns of the lines that it skips.
+func (f *tableFlags) load(cmd *cobra.Command, config *games.Config) error {
 	for _, path := range f.layouts {
-		file, err := layout.Load(path)
-		if err != nil {
-			return nil, err
+		if err := loadLayouts(path, config); err != nil {
+			return err
 		}
-		options = append(options, packet.WithLayoutFile(file))
 	}
 	for _, argument := range f.opcodes {
 		names, err := loadNames(argument)
 		if err != nil {
-			return nil, err
+			return err
 		}
 		for _, err := range names.Skipped {
 			cmd.PrintErrf("warning: %s: skipped %v\n", argument, err)
 		}
-		options = append(options, packet.WithNames(names))
+		config.Names = append(config.Names, names)
 	}
-	return options, nil
+	return nil
+}
+
+// loadLayouts takes a layout file, or Guild Wars 2 schemas as JSON lines.
+func loadLayouts(path string, config *games.Config) error {
+	f, err := os.Open(path)
+	if err != nil {
+		return err
+	}
+	defer f.Close()
+	in := bufio.NewReader(f)
+	if head, _ := in.Peek(in.Size()); bytes.HasPrefix(textfile.Head(head), []byte("{")) {
+		schemas, err := gw2.ReadSchemas(in)
+		if config.Schemas = append(schemas, config.Schemas...); err != nil {
+			return fmt.Errorf("%s: %w", path, err)
+		}
+		return nil
+	}
+	file, err := layout.Parse(path, in)
+	config.Layouts = append(config.Layouts, file)
+	return err
 }
 
 func loadNames(argument string) (packet.Names, error) {

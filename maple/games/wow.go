@@ -1,0 +1,83 @@
+package games
+
+import (
+	"cmp"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/maplewire/maplewire/maple"
+	"github.com/maplewire/maplewire/maple/capture"
+	"github.com/maplewire/maplewire/maple/redact"
+	"github.com/maplewire/maplewire/maple/report"
+	"github.com/maplewire/maplewire/maple/wow"
+	"github.com/maplewire/maplewire/maple/wow/pkt"
+	"github.com/maplewire/maplewire/maple/wow/wowfold"
+	"github.com/maplewire/maplewire/maple/wow/wowpacket"
+)
+
+var wowProtocols = []string{wowpacket.Undecided, wowpacket.Vanilla, wowpacket.TBC, wowpacket.Wrath, wowpacket.Retail}
+
+func (c Config) wow() Game {
+	options := slices.Clone(c.WoW)
+	for _, protocol := range wowProtocols {
+		if layouts := c.layouts(protocol); len(layouts) > 0 {
+			options = append(options, wow.WithLayouts(protocol, layouts...))
+		}
+	}
+	state := func(s *maple.Session, view redact.View) (json.RawMessage, error) {
+		return redact.JSON(view, wowfold.World(s))
+	}
+	return Game{
+		Name: WoW, Decode: maple.Chain(wow.Split(options...), wow.Decode(options...)), Fold: wowfold.Track(),
+		Report: report.Game{State: state, Describe: describeWoW},
+	}
+}
+
+func wowReader(h maple.Handler) capture.Game {
+	return capture.Game{Name: WoW, Handler: h, IsStream: wow.Recognize, IsLog: pkt.Recognize, ReadLog: readPKT}
+}
+
+func readPKT(in io.Reader, log *capture.Log) error {
+	r, err := pkt.NewReader(in)
+	for err == nil {
+		var record pkt.Record
+		if record, err = r.Next(); err == nil {
+			protocol := cmp.Or(log.Protocol(), r.Protocol())
+			m := record.Message(protocol)
+			m.Time = record.Time
+			err = log.Feed(maple.Info{Stream: record.Stream, Client: record.Client, Protocol: protocol}, m)
+		}
+	}
+	if errors.Is(err, io.EOF) {
+		return nil
+	}
+	return err
+}
+
+func describeWoW(s *maple.Session, view redact.View) (rows []report.Row) {
+	world := wowfold.World(s)
+	if p := world.Player; p != nil {
+		name := view.Aliases.Name("guid", uint64(p.GUID))
+		if view.Reveal {
+			name = fmt.Sprintf("%#x", uint64(p.GUID))
+		}
+		rows = append(rows, report.Row{Label: "player", Text: fmt.Sprintf("%s, level %d, health %d/%d", name, p.Level, p.Health, p.MaxHealth)})
+	}
+	if at := world.Entered; at != nil {
+		rows = append(rows, report.Row{Label: "entered", Text: fmt.Sprintf("map %d at (%.2f, %.2f, %.2f)", at.Map, at.Position.X, at.Position.Y, at.Position.Z)})
+	}
+	byType := map[wowpacket.ObjectType]int{}
+	for _, object := range world.Objects {
+		byType[object.Type]++
+	}
+	counts := []string{fmt.Sprintf("%d in view", len(world.Objects))}
+	for _, t := range slices.Sorted(maps.Keys(byType)) {
+		counts = append(counts, fmt.Sprintf("%s %d", t, byType[t]))
+	}
+	return append(rows, report.Row{Label: "objects", Text: strings.Join(counts, ", ")})
+}
