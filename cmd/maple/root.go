@@ -32,7 +32,12 @@ func newRoot() *cobra.Command {
 		newOpcodes(),
 	})
 	addGroup(root, "Serve and proxy", []*cobra.Command{})
-	addGroup(root, "Inject into a running replay", []*cobra.Command{})
+	addGroup(root, "Inject into a running replay", []*cobra.Command{
+		newInjectCurrentHP(),
+		newInjectSkillRecord(),
+		newInjectMobStatus(),
+		newInjectPickup(),
+	})
 	return root
 }
 

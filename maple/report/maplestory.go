@@ -124,17 +124,29 @@ func describeLogin(l *fold.LoginState, view redact.View) []Row {
 }
 
 func describeWorld(w *fold.WorldState, view redact.View) []Row {
+	rows := []Row{{"phase", string(w.Phase)}}
+	now := &fold.LastKnown{MapID: w.MapID, Player: w.Player, Inventory: w.Inventory, Progression: w.Progression}
+	if last := w.BeforeGap; last != nil {
+		rows = append(rows, Row{"before gap", fmt.Sprintf("as of frame %d:", last.Frame)})
+		rows = append(appendCharacter(rows, who(view, w.CharacterID, last.Player.Name), last), Row{"since then", "as far as the traffic shows:"})
+	}
+	return append(appendCharacter(rows, who(view, w.CharacterID, w.Player.Name), now), Row{"map", strings.Join([]string{
+		count(len(w.Players), "other player"), count(len(w.Mobs), "mob"), count(len(w.NPCs), "NPC"),
+		count(len(w.Drops), "drop"), count(len(w.Reactors), "reactor"),
+	}, ", ")})
+}
+
+func appendCharacter(rows []Row, name string, w *fold.LastKnown) []Row {
 	p := &w.Player
-	place := fmt.Sprintf("%s on map %s", who(view, w.CharacterID, p.Name), w.MapID)
+	place := fmt.Sprintf("%s on map %s", name, w.MapID)
 	if at, ok := p.Point(); ok {
 		place += fmt.Sprintf(" at (%d, %d)", at.X, at.Y)
 	}
-	rows := []Row{
-		{"phase", string(w.Phase)},
+	rows = append(rows, []Row{
 		{"player", place},
 		{"stats", fmt.Sprintf("level %s, job %s, HP %s/%s, MP %s/%s, EXP %s, mesos %s", p.Level, p.JobID, p.HP, p.MaxHP, p.MP, p.MaxMP, p.Experience, p.Mesos)},
 		{"stats", fmt.Sprintf("STR %s, DEX %s, INT %s, LUK %s, AP %s, SP %s", p.Strength, p.Dexterity, p.Intelligence, p.Luck, p.AbilityPoints, p.SkillPoints)},
-	}
+	}...)
 	var skills []string
 	for _, id := range slices.Sorted(maps.Keys(w.Progression.SkillLevels)) {
 		skills = append(skills, fmt.Sprintf("%d level %d", id, w.Progression.SkillLevels[id]))
@@ -151,10 +163,7 @@ func describeWorld(w *fold.WorldState, view redact.View) []Row {
 		}
 		rows = appendList(rows, tab.String(), items)
 	}
-	return append(rows, Row{"map", strings.Join([]string{
-		count(len(w.Players), "other player"), count(len(w.Mobs), "mob"), count(len(w.NPCs), "NPC"),
-		count(len(w.Drops), "drop"), count(len(w.Reactors), "reactor"),
-	}, ", ")})
+	return rows
 }
 
 func appendList(rows []Row, label string, items []string) []Row {

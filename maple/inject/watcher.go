@@ -1,0 +1,88 @@
+package inject
+
+import (
+	"context"
+	"errors"
+	"io"
+	"iter"
+
+	"github.com/maplewire/maplewire/maple"
+	"github.com/maplewire/maplewire/maple/capture"
+	"github.com/maplewire/maplewire/maple/packet"
+)
+
+// watcher folds a growing transcript as a coroutine, which rests at the file's end. So
+// between two calls of catchUp the session is still, and its state can be read.
+type watcher struct {
+	resume func() (struct{}, bool)
+	stop   func()
+	err    error
+
+	session      *maple.Session
+	closed       bool
+	standing     *packet.Step // the player's latest step on this map that has a foothold
+	expected     []expectation
+	verification *Verification
+}
+
+type expectation struct {
+	name string
+	met  func(*maple.Message) bool
+}
+
+func watch(ctx context.Context, file io.Reader, stages maple.Middleware, v *Verification) *watcher {
+	w := &watcher{verification: v}
+	w.resume, w.stop = iter.Pull(func(rest func(struct{}) bool) {
+		growing := &growingFile{file, func() bool { return rest(struct{}{}) }}
+		_, w.err = capture.Options{Connection: packet.World}.Serve(ctx, growing, stages.Then(w))
+	})
+	return w
+}
+
+type growingFile struct {
+	file io.Reader
+	rest func() (goOn bool)
+}
+
+func (g *growingFile) Read(p []byte) (int, error) {
+	for {
+		if n, err := g.file.Read(p); n > 0 || !errors.Is(err, io.EOF) || !g.rest() {
+			return n, err
+		}
+	}
+}
+
+func (w *watcher) catchUp() error {
+	switch w.resume(); {
+	case w.err != nil:
+		return w.err
+	case w.session == nil:
+		return errors.New("the transcript has no game session yet")
+	case w.closed:
+		return errors.New("the transcript's session has closed")
+	default:
+		return nil
+	}
+}
+
+// expect adds to what must come, in order.
+func (w *watcher) expect(name string, met func(*maple.Message) bool) {
+	w.expected, w.verification.Checks[name] = append(w.expected, expectation{name, met}), false
+}
+
+func (w *watcher) ServeMessage(_ maple.Writer, m maple.Message) error {
+	w.session, w.closed = m.Session, m.Kind == maple.KindClose
+	switch p := m.Packet.(type) {
+	case *packet.FieldSnapshot:
+		w.standing = nil
+	case *packet.PlayerMove:
+		if step, ok := p.Path.LastAbsolute(); ok && step.Foothold != 0 {
+			w.standing = &step
+		}
+	}
+	if m.Kind == maple.KindFrame && len(w.expected) > 0 && w.expected[0].met(&m) {
+		name := w.expected[0].name
+		w.expected, w.verification.Checks[name], w.verification.Frames[name] = w.expected[1:], true, m.Index
+	}
+	return nil
+}
