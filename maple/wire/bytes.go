@@ -47,7 +47,9 @@ func (c *Codec) ConstBytes(name string, want []byte) {
 		c.buf, c.planned = append(c.buf, want...), true
 	}
 	// Bytes that break the constant are unknown, and so stay private.
-	c.next.public = bytes.HasPrefix(c.Unread(), want)
+	if bytes.HasPrefix(c.Unread(), want) {
+		c.Public()
+	}
 	c.Expect(bytes.Equal(c.readRun(TypeBytes, name, len(want)), want), notConstant)
 }
 

@@ -14,9 +14,11 @@ import (
 // valid only during the layout's call.
 type Codec struct {
 	encoding bool
-	buf      []byte // the input, or the output so far
-	pos      int    // of the next byte to read
-	charset  encoding.Encoding
+	// quick is decoding that keeps no account of fields, and so cannot say where it failed.
+	quick   bool
+	buf     []byte // the input, or the output so far
+	pos     int    // of the next byte to read
+	charset encoding.Encoding
 
 	err    *Error
 	note   *Error
@@ -24,6 +26,7 @@ type Codec struct {
 	ranOut bool // err is for want of bytes
 
 	next      mark
+	publicAt  int    // where the field that is marked public starts
 	hidden    bool   // inside a private group or list
 	lastName  string // of the latest field, for Check
 	lastStart int
@@ -63,13 +66,15 @@ func (c *Codec) Private() *Codec {
 // ID marks the next field as the private id of a kind of thing, such as "mob".
 // Reports show it by an alias.
 func (c *Codec) ID(kind string) *Codec {
-	c.next = mark{private: true, id: kind}
+	if !c.quick {
+		c.next = mark{private: true, id: kind}
+	}
 	return c
 }
 
 // Public marks the next text or byte run as understood and safe to show.
 func (c *Codec) Public() *Codec {
-	c.next.public = true
+	c.next.public, c.publicAt = true, c.offset()
 	return c
 }
 
@@ -126,7 +131,7 @@ func (c *Codec) When(present *bool, found bool) bool {
 func (c *Codec) Optional(present *bool) bool { return c.When(present, len(c.Unread()) > 0) }
 
 func (c *Codec) fail(coverage maple.Coverage, reason string) {
-	if c.err == nil {
+	if c.quick = false; c.err == nil {
 		c.err = &Error{Field: c.lastName, Offset: c.lastStart, Reason: reason, coverage: coverage}
 	}
 }
@@ -144,6 +149,7 @@ func (c *Codec) begin(name string) mark {
 	m := c.next
 	c.next = mark{}
 	c.lastStart = c.offset()
+	m.public = m.public && c.publicAt == c.lastStart // quick fields leave their marks behind
 	if name != "" {
 		c.lastName = name
 	}

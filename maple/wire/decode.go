@@ -31,7 +31,49 @@ type attempt struct {
 // consumes b wins. An empty connection means that its kind is not known: an opcode
 // that several kinds use is then unknown.
 func (t *Table) Decode(connection string, dir maple.Direction, b []byte) Result {
+	if r, ok := t.decodeQuickly(connection, dir, b); ok {
+		return r
+	}
 	return t.decode(connection, dir, b, false).Result
+}
+
+// decodeQuickly serves the usual packet, which the opcode's first layout consumes with
+// nothing to remark.
+func (t *Table) decodeQuickly(connection string, dir maple.Direction, b []byte) (Result, bool) {
+	size := t.format.OpcodeSize[dir]
+	if len(b) < size || connection == "" && t.hasKinds {
+		return Result{}, false
+	}
+	for _, l := range t.byOpcode[dir][maple.Opcode(littleEndian(b[:size]))] {
+		if l.run == nil || !l.serves(connection) {
+			continue
+		}
+		c := t.codec()
+		c.buf, c.pos, c.quick = b, size, true
+		p := l.create()
+		l.run(p, c)
+		r, ok := Result{Opcode: l.Opcode, Layout: l, Packet: p}, c.err == nil && c.note == nil && c.pos == len(b)
+		if ok {
+			r.Coverage = t.accept(l, p, c)
+		}
+		c.release()
+		return r, ok
+	}
+	return Result{}, false
+}
+
+// accept finishes a packet that its layout fits, and returns its coverage.
+func (t *Table) accept(l *Layout, p Packet, c *Codec) maple.Coverage {
+	if c.odd != nil {
+		p.residue().odd = c.odd
+	}
+	if l.pinned || len(t.byType[l.goType]) > 1 && t.LayoutOf(p) != l {
+		p.residue().layout = l
+	}
+	if c.opaque || c.note != nil {
+		return maple.Partial
+	}
+	return maple.Full
 }
 
 // Fields lists the fields of b after the opcode, as far as they can be read. Bytes
@@ -110,24 +152,16 @@ func (t *Table) try(l *Layout, b []byte, tracing bool) attempt {
 		t.leftOver(c)
 	}
 
-	a := attempt{Result: Result{Opcode: l.Opcode, Layout: l, Coverage: maple.Full}, fields: c.fields, consumed: c.pos}
+	a := attempt{Result: Result{Opcode: l.Opcode, Layout: l}, fields: c.fields, consumed: c.pos}
 	if c.err != nil {
 		c.err.Opcode = l.Opcode
 		a.Coverage, a.Err = c.err.coverage, c.err
 		return a
 	}
-	if c.opaque {
-		a.Coverage = maple.Partial
-	}
 	if c.note != nil {
-		c.note.Opcode = l.Opcode
-		a.Coverage, a.Err = maple.Partial, c.note
+		c.note.Opcode, a.Err = l.Opcode, c.note
 	}
-	p.residue().odd = c.odd
-	if l.pinned || len(t.byType[l.goType]) > 1 && t.LayoutOf(p) != l {
-		p.residue().layout = l
-	}
-	a.Packet = p
+	a.Packet, a.Coverage = p, t.accept(l, p, c)
 	return a
 }
 

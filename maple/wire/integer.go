@@ -16,10 +16,32 @@ type Integer interface {
 // Int is an integer of wire type t. T must be at least as wide as t. Encoding
 // refuses a value that t cannot hold.
 func Int[T Integer](c *Codec, t Type, name string, v *T) {
-	if !c.encoding {
-		*v = T(c.readInt(t, name))
-		return
+	if pos := c.pos; c.quick && len(c.buf)-pos >= 4 {
+		// Most of the time of decoding is spent here, so the common types have no call.
+		switch b := c.buf[pos : pos+4]; t {
+		case U8:
+			*v, c.pos = T(b[0]), pos+1
+			return
+		case U16:
+			*v, c.pos = T(binary.LittleEndian.Uint16(b)), pos+2
+			return
+		case I16:
+			*v, c.pos = T(int16(binary.LittleEndian.Uint16(b))), pos+2
+			return
+		case U32:
+			*v, c.pos = T(binary.LittleEndian.Uint32(b)), pos+4
+			return
+		default:
+		}
 	}
+	if c.encoding {
+		encodeInt(c, t, name, v)
+	} else {
+		*v = T(c.readInt(t, name))
+	}
+}
+
+func encodeInt[T Integer](c *Codec, t Type, name string, v *T) {
 	x := t.extend(uint64(*v))
 	c.writeInt(t, name, x, c.rewrite)
 	if T(x) != *v {
@@ -158,6 +180,11 @@ func (c *Codec) boolean(t Type, name string, v *bool) {
 }
 
 func (c *Codec) readInt(t Type, name string) uint64 {
+	if end := c.pos + t.size(); c.quick && t < Varint && end <= len(c.buf) {
+		b := c.buf[c.pos:end]
+		c.pos = end
+		return t.extend(littleEndian(b))
+	}
 	m := c.begin(name)
 	if c.random != nil {
 		c.inventInt(t)

@@ -1,6 +1,10 @@
 package wire
 
-import "github.com/maplewire/maplewire/maple"
+import (
+	"slices"
+
+	"github.com/maplewire/maplewire/maple"
+)
 
 // firstListRoom bounds what a count alone can make the codec allocate.
 const firstListRoom = 64
@@ -14,6 +18,10 @@ func (c *Codec) Group(name string, layout func()) {
 
 // Block is [Codec.Group] for a struct that has a layout of its own.
 func Block[T any](c *Codec, name string, v *T, layout func(*T, *Codec)) {
+	if c.quick {
+		layout(v, c)
+		return
+	}
 	group := c.open(name)
 	layout(v, c)
 	c.shut(TypeGroup, group)
@@ -93,10 +101,12 @@ func (c *Codec) more(found bool) bool {
 }
 
 func readElement[T any](c *Codec, list *[]T, element func(*T, *Codec)) {
-	var zero T
-	*list = append(*list, zero)
-	start := c.pos
-	Block(c, "", &(*list)[len(*list)-1], element)
+	n, start := len(*list), c.pos
+	if n == cap(*list) {
+		*list = slices.Grow(*list, 1)
+	}
+	*list = (*list)[:n+1]
+	Block(c, "", &(*list)[n], element)
 	c.Check(c.pos > start, "an element of the list is empty")
 }
 

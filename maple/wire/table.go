@@ -34,6 +34,7 @@ type Table struct {
 	layouts  []*Layout // in the order in which they are tried
 	byOpcode [2]map[maple.Opcode][]*Layout
 	byType   map[reflect.Type][]*Layout
+	hasKinds bool // of connection
 }
 
 // NewTable returns a table of the layouts. Those of one opcode are tried in order.
@@ -45,7 +46,7 @@ func NewTable(format Format, layouts ...*Layout) *Table {
 	}
 	for _, l := range layouts {
 		t.byOpcode[l.Dir][l.Opcode] = append(t.byOpcode[l.Dir][l.Opcode], l)
-		if l.run != nil {
+		if t.hasKinds = t.hasKinds || l.Connection != ""; l.run != nil {
 			t.byType[l.goType] = append(t.byType[l.goType], l)
 		}
 	}
