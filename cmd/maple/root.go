@@ -31,7 +31,12 @@ func newRoot() *cobra.Command {
 	addGroup(root, "Research and share", []*cobra.Command{
 		newOpcodes(),
 	})
-	addGroup(root, "Serve and proxy", []*cobra.Command{})
+	addGroup(root, "Serve and proxy", []*cobra.Command{
+		newProxy(),
+		newCaptureProxy(),
+		newLiveProxy(),
+		newStub(),
+	})
 	addGroup(root, "Inject into a running replay", []*cobra.Command{
 		newInjectCurrentHP(),
 		newInjectSkillRecord(),

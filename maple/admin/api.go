@@ -10,7 +10,6 @@ import (
 	"time"
 
 	"github.com/maplewire/maplewire/maple"
-	"github.com/maplewire/maplewire/maple/alias"
 	"github.com/maplewire/maplewire/maple/redact"
 )
 
@@ -56,17 +55,13 @@ func (s Section) MarshalJSON() ([]byte, error) {
 	return s.render()
 }
 
-// State says what the API shows of a session.
-type State struct {
-	render func(*maple.Session) (json.RawMessage, error)
-}
+// State renders what the API shows of a session, in the session's turn. The view has
+// the session's aliases.
+type State func(*maple.Session, redact.View) (json.RawMessage, error)
 
-// StateOf returns the State that shows what get returns, by its json and redact tags
-// and with the session's aliases. It calls get in the session's turn.
+// StateOf returns the State that shows what get returns, by its json and redact tags.
 func StateOf[T any](get func(*maple.Session) T) State {
-	return State{func(s *maple.Session) (json.RawMessage, error) {
-		return redact.JSON(redact.View{Aliases: alias.Of(s)}, get(s))
-	}}
+	return func(s *maple.Session, view redact.View) (json.RawMessage, error) { return redact.JSON(view, get(s)) }
 }
 
 // An API is an [http.Handler] that shows the sessions which pass its [API.Track].

@@ -9,6 +9,8 @@ import (
 	"strconv"
 
 	"github.com/maplewire/maplewire/maple"
+	"github.com/maplewire/maplewire/maple/alias"
+	"github.com/maplewire/maplewire/maple/redact"
 )
 
 // A Session is an entry in the list of open sessions.
@@ -84,8 +86,8 @@ func (a *API) serveState(w http.ResponseWriter, r *http.Request) error {
 	open := false
 	err = mb.session.Do(func(maple.Writer) (err error) {
 		open, body.Session = true, mb.describe()
-		if render := a.cfg.State.render; render != nil {
-			body.State, err = render(mb.session)
+		if a.cfg.State != nil {
+			body.State, err = a.cfg.State(mb.session, redact.View{Aliases: alias.Of(mb.session)})
 		}
 		return err
 	})
