@@ -1,0 +1,123 @@
+// Package outfile writes a command's output file whole or not at all.
+package outfile
+
+import (
+	"bufio"
+	"context"
+	"crypto/rand"
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"os"
+	"path/filepath"
+)
+
+// Options say what a file must not replace, and who may read it.
+type Options struct {
+	// Inputs are the paths being read, of which "-" is standard input.
+	Inputs []string
+	// Private makes the file readable by its owner alone.
+	Private bool
+}
+
+// Write makes the file at path from what fill writes. If fill fails or ctx ends, what
+// was at path stays as it was.
+func Write(ctx context.Context, path string, options Options, fill func(io.Writer) error) error {
+	f, err := Create(path, options)
+	if err != nil {
+		return err
+	}
+	defer f.Discard()
+	if err := fill(f); err != nil {
+		return err
+	}
+	if ctx.Err() != nil {
+		return fmt.Errorf("interrupted: %s was not written", path)
+	}
+	return f.Commit(path)
+}
+
+// A File is output that lies under a hidden name until it is committed.
+type File struct {
+	options Options
+	file    *os.File
+	buffer  *bufio.Writer // nil once the file is closed
+	err     error
+}
+
+// Create starts a file in the directory of path.
+func Create(path string, options Options) (*File, error) {
+	target, err := options.resolve(path)
+	if err != nil {
+		return nil, err
+	}
+	mode := fs.FileMode(0o666)
+	if options.Private {
+		mode = 0o600
+	}
+	file, err := os.OpenFile(filepath.Join(filepath.Dir(target), ".maple-"+rand.Text()), os.O_WRONLY|os.O_CREATE|os.O_EXCL, mode)
+	if err != nil {
+		return nil, fmt.Errorf("cannot write %s: %w", path, errors.Unwrap(err))
+	}
+	return &File{options: options, file: file, buffer: bufio.NewWriter(file)}, nil
+}
+
+// Write adds to the file.
+func (f *File) Write(b []byte) (int, error) {
+	if f.buffer == nil {
+		return 0, fs.ErrClosed
+	}
+	return f.buffer.Write(b)
+}
+
+// Close ends the writing, and leaves the file hidden. Commit repeats its error.
+func (f *File) Close() error {
+	if f.buffer != nil {
+		f.err, f.buffer = errors.Join(f.buffer.Flush(), f.file.Sync(), f.file.Close()), nil
+	}
+	return f.err
+}
+
+// Check returns the error for a path that Commit would refuse.
+func (o Options) Check(path string) error {
+	_, err := o.resolve(path)
+	return err
+}
+
+// Commit closes the file and gives it its name.
+func (f *File) Commit(path string) error {
+	target, err := f.options.resolve(path)
+	if err := errors.Join(err, f.Close()); err != nil {
+		return err
+	}
+	return os.Rename(f.file.Name(), target)
+}
+
+// Discard removes the file, unless it has been committed.
+func (f *File) Discard() {
+	_, _ = f.file.Close(), os.Remove(f.file.Name()) // both fail after Commit
+}
+
+// resolve returns the file that path leads to, if that may be replaced.
+func (o Options) resolve(path string) (string, error) {
+	existing, err := os.Stat(path)
+	switch {
+	case errors.Is(err, fs.ErrNotExist):
+		return path, nil
+	case err != nil:
+		return "", err
+	case !existing.Mode().IsRegular():
+		return "", fmt.Errorf("cannot write %s: it is not a regular file", path)
+	}
+	for _, input := range o.Inputs {
+		info, err := os.Stat(input)
+		if input == "-" {
+			info, err = os.Stdin.Stat()
+		}
+		if err == nil && os.SameFile(info, existing) {
+			return "", fmt.Errorf("%s is the input: choose another name for the output", path)
+		}
+	}
+	return filepath.EvalSymlinks(path)
+}
