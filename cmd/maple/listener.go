@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"log/slog"
+	"maps"
 	"net"
 	"os"
 	"strconv"
@@ -17,6 +18,7 @@ import (
 	"github.com/maplewire/maplewire/internal/socket"
 	"github.com/maplewire/maplewire/maple"
 	"github.com/maplewire/maplewire/maple/admin"
+	"github.com/maplewire/maplewire/maple/bus"
 	"github.com/maplewire/maplewire/maple/capture"
 	"github.com/maplewire/maplewire/maple/games"
 )
@@ -27,7 +29,7 @@ const (
 )
 
 // listenerFlags are those of every command that accepts game clients. Set injectable,
-// and any default for transcriptDir, before register.
+// and any defaults for port and transcriptDir, before register.
 type listenerFlags struct {
 	injectable bool
 
@@ -42,7 +44,7 @@ type listenerFlags struct {
 func (f *listenerFlags) register(cmd *cobra.Command) {
 	flags := cmd.Flags()
 	flags.StringVar(&f.host, "listen-host", "127.0.0.1", "`HOST` to listen on")
-	flags.Uint16Var(&f.port, "listen-port", 0, "`PORT` to listen on; 0 takes a free one")
+	flags.Uint16Var(&f.port, "listen-port", f.port, "`PORT` to listen on; 0 takes a free one")
 	flags.IntVar(&f.maxConnections, "max-connections", socket.DefaultMaxConnections, "hang up on clients past `N` at once")
 	flags.StringVar(&f.transcriptDir, "transcript-dir", f.transcriptDir, "record each connection in `DIR`")
 	flags.Int64Var(&f.maxCaptureBytes, "max-capture-bytes", 16<<20, "record at most `N` bytes of each direction")
@@ -70,19 +72,26 @@ type listening struct {
 	mode      string
 }
 
-// listen checks the flags and binds the ports. mode is such as "replay_connection".
-func (f *listenerFlags) listen(cmd *cobra.Command, mode string) (l *listening, err error) {
-	serveAPI := cmd.Flags().Changed("http-api-port")
+func (f *listenerFlags) check(cmd *cobra.Command) error {
 	switch {
 	case f.injection && !f.injectable:
-		return nil, errors.New("--" + injectionFlag + " is only for replay and proxy")
-	case f.injection && !serveAPI:
-		return nil, errors.New("--" + injectionFlag + " needs --http-api-port")
+		return errors.New("--" + injectionFlag + " is only for replay, serve and proxy")
+	case f.injection && !cmd.Flags().Changed("http-api-port"):
+		return errors.New("--" + injectionFlag + " needs --http-api-port")
 	case f.maxConnections < 1 || f.maxCaptureBytes < 1:
-		return nil, usageErrorf("--max-connections and --max-capture-bytes must be at least 1")
+		return usageErrorf("--max-connections and --max-capture-bytes must be at least 1")
+	default:
+		return nil
+	}
+}
+
+// listen checks the flags and binds the ports. mode is such as "replay_connection".
+func (f *listenerFlags) listen(cmd *cobra.Command, mode string) (l *listening, err error) {
+	if err := f.check(cmd); err != nil {
+		return nil, err
 	}
 	l = &listening{listenerFlags: f, cmd: cmd, mode: mode, logger: slog.New(slog.NewTextHandler(cmd.ErrOrStderr(), nil))}
-	if serveAPI {
+	if cmd.Flags().Changed("http-api-port") {
 		if l.web, err = admin.Listen(hostPort(f.apiHost, f.apiPort)); err != nil {
 			return nil, err
 		}
@@ -128,12 +137,15 @@ func (l *listening) stages(game games.Game, recorder capture.Recorder, config ke
 	}
 	stages = append(stages, game.Fold)
 	if l.web != nil {
+		events, sections := new(bus.Bus), map[string]admin.Section{}
+		maps.Copy(sections, protocol)
+		sections["bus"] = admin.SectionOf(events.Stats)
 		l.api = admin.New(admin.Config{
 			Token: os.Getenv(admin.TokenVariable), Injection: l.injection, State: game.Report.State,
 			Service: serviceName, Mode: l.mode, Listener: l.game.Addr(),
-			Settings: admin.SectionOf(func() keys { return config }), Protocol: protocol,
+			Settings: admin.SectionOf(func() keys { return config }), Protocol: sections,
 		})
-		stages = append(stages, l.api.Track())
+		stages = append(stages, events.Publish(), l.api.Track())
 	}
 	return maple.Chain(stages...)
 }

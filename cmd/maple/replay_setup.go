@@ -32,11 +32,12 @@ type replaySetup struct {
 	problems *multierror.Error
 }
 
-func newLoader(config games.Config, connection string) *replay.Loader {
-	return &replay.Loader{
-		Stages:  config.Game().Stages(),
-		Options: capture.Options{Protocol: config.Protocol, Connection: connection, Overrides: config.Overrides},
+func newLoader(config games.Config) (*replay.Loader, error) {
+	game := config.Game()
+	if game.Name != games.MapleStory {
+		return nil, usageErrorf("only MapleStory sessions and raw streams can be replayed")
 	}
+	return &replay.Loader{Stages: game.Stages(), Options: capture.Options{Protocol: config.Protocol, Overrides: config.Overrides}}, nil
 }
 
 // fail notes a problem with a flag, if err is one.

@@ -32,6 +32,8 @@ func newRoot() *cobra.Command {
 		newOpcodes(),
 	})
 	addGroup(root, "Serve and proxy", []*cobra.Command{
+		newServe(),
+		newReplay(),
 		newProxy(),
 		newCaptureProxy(),
 		newLiveProxy(),

@@ -92,7 +92,6 @@ func (e *experiment) offer(ctx context.Context, a *admission, prompt func()) (re
 	if err := e.send(ctx, "drop_refreshed", &refresh, nil); err != nil {
 		return nil, err
 	}
-	// A quick client asks before the release, which is therefore sent but not awaited.
 	e.expect("pickup_requested", func(m *maple.Message) bool {
 		request, _ = m.Packet.(*packet.Pickup)
 		return request != nil && request.Drop == a.spawn.Drop
@@ -101,7 +100,7 @@ func (e *experiment) offer(ctx context.Context, a *admission, prompt func()) (re
 		if err := pause(ctx, a.release); err != nil {
 			return nil, err
 		}
-		if _, err := e.post(ctx, "mob_released", &packet.MobControl{Mob: a.spawn.Source}); err != nil {
+		if err := e.send(ctx, "mob_released", &packet.MobControl{Mob: a.spawn.Source}, nil); err != nil {
 			return nil, err
 		}
 	}

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"io"
 	"iter"
+	"slices"
 
 	"github.com/maplewire/maplewire/maple"
 	"github.com/maplewire/maplewire/maple/capture"
@@ -65,7 +66,8 @@ func (w *watcher) catchUp() error {
 	}
 }
 
-// expect adds to what must come, in order.
+// expect adds to what must come. The order is free, since a client may answer one packet
+// before the next is sent.
 func (w *watcher) expect(name string, met func(*maple.Message) bool) {
 	w.expected, w.verification.Checks[name] = append(w.expected, expectation{name, met}), false
 }
@@ -80,9 +82,12 @@ func (w *watcher) ServeMessage(_ maple.Writer, m maple.Message) error {
 			w.standing = &step
 		}
 	}
-	if m.Kind == maple.KindFrame && len(w.expected) > 0 && w.expected[0].met(&m) {
-		name := w.expected[0].name
-		w.expected, w.verification.Checks[name], w.verification.Frames[name] = w.expected[1:], true, m.Index
+	if m.Kind != maple.KindFrame {
+		return nil
+	}
+	if i := slices.IndexFunc(w.expected, func(e expectation) bool { return e.met(&m) }); i >= 0 {
+		name := w.expected[i].name
+		w.expected, w.verification.Checks[name], w.verification.Frames[name] = slices.Delete(w.expected, i, i+1), true, m.Index
 	}
 	return nil
 }
