@@ -9,7 +9,11 @@ import (
 )
 
 // A Reason says in snake case why a policy refused a request, such as "slot_empty".
+// It is an error, so that a policy can return it.
 type Reason string
+
+// Error returns the reason as it is.
+func (r Reason) Error() string { return string(r) }
 
 // A Rejection is what a policy emits for a request that it will not answer. The
 // fold cancels what that frame left pending in every correlation, users' own

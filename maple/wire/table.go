@@ -2,6 +2,7 @@ package wire
 
 import (
 	"cmp"
+	"iter"
 	"reflect"
 	"slices"
 
@@ -67,6 +68,11 @@ func (t *Table) Layouts() []*Layout {
 	return slices.SortedStableFunc(slices.Values(t.layouts), func(a, b *Layout) int {
 		return cmp.Or(cmp.Compare(a.Dir, b.Dir), cmp.Compare(a.Opcode, b.Opcode))
 	})
+}
+
+// LayoutsOf yields the rows of t that decode to packets of type T.
+func LayoutsOf[T maple.Packet](t *Table) iter.Seq[*Layout] {
+	return slices.Values(t.byType[reflect.TypeFor[T]()])
 }
 
 // LayoutOf returns the layout that encodes p, or nil if the version has none.
