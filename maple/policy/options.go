@@ -1,0 +1,41 @@
+package policy
+
+import "github.com/maplewire/maplewire/maple"
+
+// An Option widens what a policy serves. A policy ignores those that are not about it,
+// so one list may go to all.
+type Option func(*settings)
+
+type settings struct {
+	lastItem, anyInventory bool
+	offers                 []Offer
+}
+
+func settingsOf(options []Option) settings {
+	var s settings
+	for _, option := range options {
+		option(&s)
+	}
+	return s
+}
+
+// AllowLastItem lets [UseItem] empty a slot in protocol 300, where no recording shows
+// how a server does that. In v83 it always may.
+func AllowLastItem() Option { return func(s *settings) { s.lastItem = true } }
+
+// AllowAnyInventory lets [MoveItem] move more than equipment in protocol 300, where no
+// recording shows it. In v83 it always may.
+func AllowAnyInventory() Option { return func(s *settings) { s.anyInventory = true } }
+
+// WithOffers adds to the offers that [AcquireItem] honours.
+func WithOffers(offers ...Offer) Option {
+	return func(s *settings) { s.offers = append(s.offers, offers...) }
+}
+
+// All returns the ten policies that answer requests, which is all but [Heartbeat].
+func All(options ...Option) maple.Middleware {
+	return maple.Chain(
+		UseItem(options...), Pickup(), AcquireItem(options...), Recovery(), MoveItem(options...),
+		AllocatePoints(), RaiseSkill(), NPCState(), MobHealth(), MobMoveAck(),
+	)
+}

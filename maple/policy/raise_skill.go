@@ -1,0 +1,46 @@
+package policy
+
+import (
+	"math"
+
+	"github.com/maplewire/maplewire/maple"
+	"github.com/maplewire/maplewire/maple/fold"
+	"github.com/maplewire/maplewire/maple/packet"
+)
+
+// RaiseSkill returns the policy "skill_level_change". It spends a skill point on one level
+// of any skill. A skill that the character lacks starts at 0.
+func RaiseSkill() maple.Middleware {
+	return New("skill_level_change", func(reply *Reply, m maple.Message, raise *packet.RaiseSkill) error {
+		world := fold.World(m.Session)
+		points, known := world.Player.SkillPoints.Get()
+		level := world.Progression.SkillLevels[raise.SkillID]
+		switch {
+		case !known:
+			return StateUnknown
+		case points < 1:
+			return NotEnoughPoints
+		case level < 0:
+			return OutOfRange
+		}
+
+		v83 := m.Session.Info.Protocol == packet.GMS83
+		sequence := 4 // as Cosmic sends it
+		if !v83 {
+			sequence = 2 // twice the sum of all levels, the new one included
+			for _, level := range world.Progression.SkillLevels {
+				sequence += 2 * level
+			}
+		}
+		if sequence < 0 || sequence > math.MaxUint8 {
+			return OutOfRange
+		}
+		reply.Send(
+			&packet.StatUpdate{Unlock: v83, Stats: packet.Stats{}.With(packet.StatSkillPoints, points-1)},
+			&packet.SkillUpdate{Unlock: true, Skills: []packet.Skill{{ID: raise.SkillID, Level: level + 1}}, Sequence: uint8(sequence)},
+		)
+		reply.Change("skill_points", points, points-1)
+		reply.Change("level", int64(level), int64(level)+1)
+		return nil
+	})
+}
