@@ -72,7 +72,9 @@ func (c *connection) add(in input) {
 	if c.flipped {
 		in.dir = in.dir.Reverse()
 	}
-	c.last = in.time
+	if c.last = in.time; in.kind == maple.KindData && len(in.data) == 0 {
+		return
+	}
 	if gap, ok := in.event.(*maple.Gap); ok {
 		c.gaps, c.lost = c.gaps+1, c.lost+gap.Bytes
 	}
@@ -88,7 +90,6 @@ func (c *connection) add(in input) {
 			c.search.note(&in)
 		}
 		c.decide(false)
-		c.driver.relieve()
 	default:
 	}
 }
@@ -164,7 +165,8 @@ func (c *connection) settle(s state) {
 }
 
 func (c *connection) ignore(verdict string) {
-	if c.settle(ignored); !c.outcome.served {
+	// An earlier connection under the same number may have had more to show.
+	if c.settle(ignored); !c.outcome.served && (verdict != noPayload || c.outcome.verdict == "") {
 		c.outcome.verdict = verdict
 	}
 	delete(c.driver.open, c)

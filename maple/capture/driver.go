@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"container/list"
 	"context"
-	"errors"
 	"fmt"
 	"maps"
 	"slices"
@@ -14,8 +13,8 @@ import (
 
 // Limits on what waits for a verdict. Past one, the oldest stream is judged by what it has.
 const (
-	maxUndecided      = 32768
-	maxUndecidedBytes = 24 << 20
+	maxUndecided      = 8192
+	maxUndecidedBytes = 16 << 20
 )
 
 // maxSessions is how many sessions may be open at once.
@@ -66,12 +65,15 @@ func (d *driver) connect(info maple.Info, result *outcome) *connection {
 	return c
 }
 
-// relieve keeps what waits for a verdict within its limits.
-func (d *driver) relieve() {
-	for d.undecided.Len() > maxUndecided || d.undecidedBytes > maxUndecidedBytes {
-		oldest, _ := d.undecided.Front().Value.(*connection)
-		oldest.decide(true)
+// overdue returns the connection that must be judged now, if too much waits for a
+// verdict. Bytes that are held for other reasons count too.
+func (d *driver) overdue(held int) *connection {
+	n := d.undecided.Len()
+	if n == 0 || n <= maxUndecided && d.undecidedBytes+held <= maxUndecidedBytes {
+		return nil
 	}
+	oldest, _ := d.undecided.Front().Value.(*connection)
+	return oldest
 }
 
 // finish closes what is open, and returns the errors of the sessions.
@@ -84,7 +86,7 @@ func (d *driver) finish() error {
 
 func (d *driver) admit() bool {
 	if d.sessions == maxSessions {
-		d.err = errors.Join(d.err, fmt.Errorf("more than the limit of %d sessions are open at once", maxSessions))
+		d.err = fmt.Errorf("more than the limit of %d sessions are open at once", maxSessions)
 		return false
 	}
 	d.sessions++

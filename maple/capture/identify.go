@@ -30,6 +30,7 @@ var directions = [2]maple.Direction{maple.ClientToServer, maple.ServerToClient}
 type search struct {
 	run    [2][]byte // since the latest gap
 	broken [2]bool   // by a gap
+	barren [2]bool   // of greetings
 	total  [2]int
 	tried  [2]int // the length of the run when it was last searched for headers
 	// last is the direction of the latest input, and cut says that this was a gap.
@@ -52,7 +53,11 @@ func (c *connection) identify(must bool) {
 	c.late = c.late || s.cut
 	longest := max(s.total[0], s.total[1])
 	must = must || longest >= greetingWindow && !c.late || longest >= headerWindow
-	if c.findStart(must) || (c.late || must) && c.findHeaders(must) || !must {
+	if c.findStart(must) {
+		return
+	}
+	// HTTP may yet turn out to be a proxy's prelude. These cannot.
+	if known := knownProtocol(s.run); known != "TLS" && known != "SSH" && ((c.late || must) && c.findHeaders(must) || !must) {
 		return
 	}
 	verdict := c.describe()
@@ -79,9 +84,14 @@ func (c *connection) findStart(must bool) bool {
 				return true
 			}
 		}
+		if s.barren[dir] {
+			continue
+		}
+		match, ok := frame.FindGreeting(s.run[dir])
+		s.barren[dir] = !ok && len(s.run[dir]) >= greetingWindow
 		// Other bytes pass for a greeting now and then, so a frame has to bear it out. With
 		// nothing more to wait for, one at the very start is believed.
-		if match, ok := frame.FindGreeting(s.run[dir]); ok && (match.Confirmed || c.isAnswered(dir, match) ||
+		if ok && (match.Confirmed || c.isAnswered(dir, match) ||
 			match.Offset == 0 && (must || s.cut && s.last == dir) || must && match.Offset+match.Greeting.Len() == len(s.run[dir]) && !c.late) {
 			c.dropPrelude(dir, match.Offset)
 			c.info.Protocol = match.Greeting.Profile().Name
@@ -128,9 +138,9 @@ func (c *connection) findHeaders(must bool) bool {
 		return false
 	}
 	for _, dir := range directions {
-		// Searching anew only when the run has grown by half keeps the work linear.
+		// Searching anew only when the run has doubled keeps the work linear.
 		n := len(s.run[dir])
-		if n == s.tried[dir] || !must && !s.cut && n < s.tried[dir]*3/2 {
+		if n == s.tried[dir] || !must && !s.cut && n < 2*s.tried[dir] {
 			continue
 		}
 		s.tried[dir] = n

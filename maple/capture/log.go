@@ -58,6 +58,9 @@ func (l *Log) feed(s *logStream, in input) error {
 		s.ServerBytes += int64(len(in.data))
 	}
 	s.connection.add(in)
+	for c := l.driver.overdue(0); c != nil; c = l.driver.overdue(0) {
+		c.decide(true)
+	}
 	return l.driver.interrupted()
 }
 

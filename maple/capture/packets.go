@@ -72,6 +72,7 @@ func (d *driver) readPackets(in *bufio.Reader) error {
 			d.summary.Skipped[skipped]++
 		} else {
 			r.take(&s, p.Time)
+			r.relieve()
 		}
 		if d.summary.Packets++; d.summary.Packets%sweepPackets == 0 {
 			r.sweep(p.Time)
@@ -93,6 +94,9 @@ func (r *tcpReader) take(s *segment.Segment, at time.Time) {
 	}
 	t := &c.Value
 	t.bytes[side] += int64(len(s.Payload) + s.Cut)
+	if t.live != nil && t.live.order.Restarts(side, s) {
+		r.end(c)
+	}
 	// A number can hold a second connection, and one that was given up in silence may yet speak.
 	if t.live == nil && (!t.known || s.SYN || t.verdict == noPayload && len(s.Payload) > 0) {
 		r.start(c, side, s)
@@ -101,17 +105,33 @@ func (r *tcpReader) take(s *segment.Segment, at time.Time) {
 	if live == nil {
 		return
 	}
-	before := live.order.Held()
-	live.heard = at
-	if live.order.Add(side, s, at); r.held+live.order.Held()-before > maxHeld {
-		live.order.Flush()
+	r.held -= live.order.Held()
+	live.order.Add(side, s, at)
+	if r.held += live.order.Held(); r.held > maxHeld {
+		r.flush(live)
 	}
-	if r.held += live.order.Held() - before; live.order.Ended() || live.state == ignored {
+	if live.heard = at; live.order.Ended() || live.state == ignored {
 		r.end(c)
 	} else if s.RST {
 		r.reset[c] = struct{}{}
 	} else if len(s.Payload) > 0 && len(r.reset) > 0 {
 		delete(r.reset, c)
+	}
+}
+
+func (r *tcpReader) flush(live *tcpConnection) {
+	r.held -= live.order.Held()
+	live.order.Flush()
+}
+
+// relieve judges the oldest streams by what they have, while too much waits.
+func (r *tcpReader) relieve() {
+	for oldest := r.overdue(r.held); oldest != nil; oldest = r.overdue(r.held) {
+		c := r.numbering.All[oldest.info.Stream]
+		r.flush(c.Value.live)
+		if oldest.decide(true); oldest.state == ignored {
+			r.end(c)
+		}
 	}
 }
 
@@ -121,7 +141,7 @@ func (r *tcpReader) start(c *conversation, side int, s *segment.Segment) {
 	if s.SYN && s.ACK || !s.SYN && s.Src.Port() < s.Dst.Port() {
 		server = side
 	}
-	t.server, t.known = int8(server), true
+	t.server, t.known, t.flipped = int8(server), true, false
 	live := &tcpConnection{connection: r.connect(maple.Info{Stream: c.Number, Client: c.Endpoint(1 - server), Server: c.Endpoint(server)}, &t.outcome)}
 	live.order.Deliver = func(e order.Event) {
 		in := input{time: e.Time, kind: maple.KindData, data: e.Data}
@@ -141,8 +161,7 @@ func (r *tcpReader) start(c *conversation, side int, s *segment.Segment) {
 
 func (r *tcpReader) end(c *conversation) {
 	if live := c.Value.live; live != nil {
-		r.held -= live.order.Held()
-		live.order.Flush()
+		r.flush(live)
 		// An interrupted reading says nothing about how the connection went on.
 		live.close(r.interrupted() == nil)
 		c.Value.live = nil
@@ -163,8 +182,10 @@ func (r *tcpReader) finish() {
 	for _, c := range all {
 		r.end(c)
 	}
-	if n := r.summary.Skipped[segment.Malformed]; n > 0 {
-		r.summary.warn("skipped_packets", "%d packets have a cut or broken header, so stream numbers may differ from Wireshark's", n)
+	unread := maps.Clone(r.summary.Skipped)
+	maps.DeleteFunc(unread, func(reason string, _ int) bool { return !segment.MayHideTCP(reason) })
+	if len(unread) > 0 {
+		r.summary.warn("skipped_packets", "some packets were not read%s, so stream numbers may differ from Wireshark's", tally(unread))
 	}
 	r.summary.streams = func(yield func(Stream) bool) {
 		for _, c := range all {

@@ -139,7 +139,7 @@ func (t *transcript) record(m *maple.Message) error {
 }
 
 func (t *transcript) data(m *maple.Message) error {
-	if t.full[m.Dir] {
+	if t.full[m.Dir] || m.Kind == maple.KindData && len(m.Bytes) == 0 {
 		return nil
 	}
 	wire, err := t.sealer.Seal(*m)

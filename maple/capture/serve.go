@@ -3,7 +3,6 @@ package capture
 import (
 	"bufio"
 	"bytes"
-	"compress/gzip"
 	"context"
 	"errors"
 	"fmt"
@@ -96,7 +95,7 @@ func (o Options) Serve(ctx context.Context, r io.Reader, h maple.Handler) (*Summ
 func (d *driver) read(r io.Reader) error {
 	in := bufio.NewReaderSize(r, pcapfile.BufferSize)
 	if magic, _ := in.Peek(2); bytes.Equal(magic, []byte{0x1F, 0x8B}) {
-		inflated, err := gzip.NewReader(in)
+		inflated, err := newInflater(in)
 		if err != nil {
 			return err
 		}

@@ -79,6 +79,8 @@ func (e *NoSessionError) Error() string {
 		return text + ". No stream is the one asked for: list them with 'maple streams'"
 	case streams == 0 && strings.HasPrefix(s.Format, "pcap"):
 		return text + ". Capture on the interface that the game uses (loopback for a local server), with no filter"
+	case s.Packets == 0:
+		return text + ". Record a connection from its start, and check that the client reaches the server"
 	default:
 		return text + ". Start capturing before the client connects, with no snap length, or name the version " +
 			"with --protocol; 'maple streams' lists what is there"

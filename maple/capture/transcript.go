@@ -31,15 +31,21 @@ var eventKind = regexp.MustCompile(`^\w+$`)
 
 func isTranscript(head []byte) bool { return bytes.HasPrefix(textfile.Head(head), []byte("{")) }
 
-// transcriptReader takes a second "connect" for a second stream, as in files joined by cat.
+// transcriptReader takes a second "connect", or data after "close", for a second stream, as
+// in files joined by cat.
 type transcriptReader struct {
 	log     Log
 	current *logStream
+	closed  bool
 }
 
 func (d *driver) readTranscript(in io.Reader) error {
 	r := &transcriptReader{log: Log{driver: d}}
-	return textfile.Lines(in, r.read)
+	err := textfile.Lines(in, r.read)
+	if err != nil && r.current == nil && !errors.Is(err, io.ErrUnexpectedEOF) && d.interrupted() == nil {
+		return fmt.Errorf("%w (%w)", ErrNoCapture, err) // most likely some other JSON
+	}
+	return err
 }
 
 func (r *transcriptReader) read(text []byte) error {
@@ -54,11 +60,11 @@ func (r *transcriptReader) read(text []byte) error {
 		return errors.New("it holds more than one JSON object")
 	case l.Event == "" || l.Timestamp == nil:
 		return errors.New(`a transcript record needs "event" and "timestamp_ns"`)
-	case l.Event == "data" && l.Direction == nil:
-		return errors.New(`a data record needs "direction"`)
+	case l.Event == "data" && (l.Direction == nil || l.Data == nil):
+		return errors.New(`a data record needs "direction" and "data_base64"`)
 	case l.Event == "runtime_event" && !eventKind.MatchString(l.Kind):
 		return errors.New(`a runtime event needs a "kind" of letters, digits and underscores`)
-	case l.Event == "connect" || r.current == nil:
+	case l.Event == "connect" || r.current == nil || r.closed && l.Event == "data":
 		r.connect(text)
 	}
 	in := input{time: time.Unix(0, *l.Timestamp)}
@@ -71,7 +77,7 @@ func (r *transcriptReader) read(text []byte) error {
 			r.log.driver.summary.warn(limitReached, "the recorder reached its limit, so the transcript lacks the rest of one direction")
 		}
 	case "close":
-		r.current.connection.last = in.time
+		r.current.connection.last, r.closed = in.time, true
 		r.current.connection.close(true)
 		return nil
 	default:
@@ -90,5 +96,5 @@ func (r *transcriptReader) connect(text []byte) {
 		r.current.connection.close(false)
 	}
 	client, _ := netip.ParseAddrPort(keys.Peer)
-	r.current = r.log.open(maple.Info{Stream: keys.Stream, Client: client})
+	r.current, r.closed = r.log.open(maple.Info{Stream: keys.Stream, Client: client}), false
 }

@@ -41,6 +41,7 @@ type flow struct {
 	started  bool // next is near the sequence numbers in use
 	anchored bool // and is that of the next byte
 	ended    bool
+	first    uint32 // the sequence number after the SYN
 
 	ack   uint32 // the highest from the other side, if acked
 	acked bool
@@ -50,6 +51,14 @@ type flow struct {
 }
 
 func (f *flow) position(seq uint32) int64 { return f.next + int64(int32(seq-uint32(f.next))) }
+
+// reach returns the position after the last byte that is known of.
+func (f *flow) reach() int64 {
+	if n := len(f.queue); n > 0 {
+		return f.queue[n-1].at + f.queue[n-1].size
+	}
+	return f.next
+}
 
 func (f *flow) start(seq uint32) {
 	if !f.started {

@@ -88,13 +88,26 @@ func (c *Conn) Add(side int, s *segment.Segment, at time.Time) {
 	c.drain(false)
 }
 
+// Restarts reports whether s opens another connection between the same ports.
+func (c *Conn) Restarts(side int, s *segment.Segment) bool {
+	return s.SYN && c.Opened[side] && s.Seq+1 != c.flows[side].first
+}
+
 // Flush gives up on all that is missing, and delivers all that waits.
-func (c *Conn) Flush() { c.drain(true) }
+func (c *Conn) Flush() {
+	for side := range c.flows {
+		// Only an acknowledgement shows a loss at the very end. One byte may be a FIN.
+		if f := &c.flows[side]; f.anchored && f.acked && !f.ended && f.position(f.ack) > f.reach()+1 {
+			f.hold(piece{at: f.position(f.ack), time: c.now, arrival: c.arrivals})
+		}
+	}
+	c.drain(true)
+}
 
 func (c *Conn) open(side int, seq uint32) {
 	if f := &c.flows[side]; !f.anchored {
 		f.start(seq)
-		f.next, f.anchored, c.Opened[side] = f.position(seq), true, true
+		f.first, f.next, f.anchored, c.Opened[side] = seq, f.position(seq), true, true
 	}
 }
 

@@ -69,6 +69,8 @@ func (p *Parser) network(kind layers.EthernetType, b []byte) string {
 			return Malformed
 		}
 		return p.network(layers.EthernetType(u16(b[2:])), b[tagSize:])
+	case layers.EthernetTypeMPLSUnicast, layers.EthernetTypeMPLSMulticast, layers.EthernetTypePPP, layers.EthernetTypeERSPAN:
+		return Tunnel
 	case layers.EthernetTypePPPoESession:
 		if len(b) >= pppoeSize && (layers.PPPType(u16(b[6:])) == layers.PPPTypeIPv4 || layers.PPPType(u16(b[6:])) == layers.PPPTypeIPv6) {
 			return p.ip(b[pppoeSize:])

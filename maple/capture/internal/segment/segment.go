@@ -5,6 +5,7 @@ package segment
 
 import (
 	"net/netip"
+	"slices"
 
 	"github.com/google/gopacket"
 	"github.com/google/gopacket/layers"
@@ -30,7 +31,14 @@ const (
 	Malformed   = "cut or broken header"
 	Fragment    = "IP fragment"
 	UnknownLink = "unknown link type"
+	Tunnel      = "unknown tunnel"
 )
+
+// MayHideTCP reports whether Wireshark may find TCP in a packet skipped for a reason.
+func MayHideTCP(reason string) bool { return reason != NotIP && reason != NotTCP && reason != Fragment }
+
+// tunnelPorts are the UDP ports of L2TP, GTP, Teredo and Geneve.
+var tunnelPorts = []uint16{1701, 2152, 3544, 6081}
 
 // maxNesting bounds tunnels in tunnels.
 const maxNesting = 8
@@ -71,6 +79,9 @@ func (p *Parser) transport(protocol layers.IPProtocol, src, dst netip.Addr, b []
 	case len(b) > icmpSize && isICMPError(protocol, b[0]):
 		p.out.Hollow = true
 		return p.ip(b[icmpSize:])
+	case protocol == layers.IPProtocolAH || protocol == layers.IPProtocolEtherIP,
+		protocol == layers.IPProtocolUDP && len(b) > udpSize && slices.Contains(tunnelPorts, u16(b[2:])):
+		return Tunnel
 	default:
 		return NotTCP
 	}
