@@ -39,6 +39,7 @@ type replayFlags struct {
 func newReplay() *cobra.Command {
 	f := &replayFlags{parts: []replayPart{
 		// Each is applied once the source is loaded, the edits are known and the frames are resolved.
+		new(policyFlags),
 	}}
 	cmd := &cobra.Command{
 		Use:   "replay",

@@ -11,6 +11,7 @@ import (
 	"github.com/maplewire/maplewire/internal/socket"
 	"github.com/maplewire/maplewire/maple"
 	"github.com/maplewire/maplewire/maple/games"
+	"github.com/maplewire/maplewire/maple/policy"
 	"github.com/maplewire/maplewire/maple/replay"
 )
 
@@ -87,5 +88,5 @@ func serveRoute(cmd *cobra.Command, flags *listenerFlags, game games.Game, route
 		return err
 	}
 	stages := l.stages(game, l.replayRecorder(keys{}), keys{"strict": false, "http_packet_injection_enabled": l.injection}, nil)
-	return l.replay(maple.Chain(stages).Then(tour.Play()), listeners[1:]...)
+	return l.replay(maple.Chain(stages, policy.Heartbeat(serveHeartbeat)).Then(tour.Play()), listeners[1:]...)
 }

@@ -16,7 +16,10 @@ import (
 // An Option configures [Track].
 type Option func(*config)
 
-type config struct{ data GameData }
+type config struct {
+	data  GameData
+	world *WorldState
+}
 
 var defaultData = sync.OnceValue(DefaultGameData)
 
@@ -71,6 +74,10 @@ func Track(options ...Option) maple.Middleware {
 			case maple.KindOpen:
 				if f.opened { // the session has room for one state, even with a Tap
 					return errors.New("fold.Track is in the chain twice: remove one")
+				}
+				if c.world != nil {
+					f.world = *c.world.Snapshot()
+					f.world.Correlations = f.correlations
 				}
 				f.opened, f.world.data = true, c.data
 				return stage.Open(next, w, m)

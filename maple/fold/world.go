@@ -143,3 +143,10 @@ func (p *Position) moveTo(to packet.Point) Change[packet.Point] {
 	*p = at(to)
 	return Change[packet.Point]{Previous: Maybe[packet.Point]{from, ok}, Current: to}
 }
+
+// WithWorld starts each session from a copy of state, in place of knowing nothing, and with
+// its game data. The requests that were pending in it are not carried over.
+func WithWorld(state *WorldState) Option {
+	state = state.Snapshot()
+	return func(c *config) { c.world, c.data = state, state.data }
+}

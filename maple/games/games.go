@@ -124,7 +124,7 @@ func (c Config) mapleStory() Game {
 	return Game{
 		Name:   MapleStory,
 		Decode: maple.Chain(frame.Split(), cipher.Decrypt(c.Overrides...), packet.Decode(c.packetOptions()...)),
-		Fold:   fold.Track(fold.WithGameData(fold.DefaultGameData().With(c.GameData))),
+		Fold:   fold.Track(fold.WithGameData(c.GameData)),
 		Report: report.MapleStory(),
 	}
 }

@@ -6,6 +6,7 @@ import (
 
 	"github.com/maplewire/maplewire/maple"
 	"github.com/maplewire/maplewire/maple/packet"
+	"github.com/maplewire/maplewire/maple/wire"
 )
 
 // Heartbeat returns the policy that probes the client at every interval, the first time
@@ -36,6 +37,9 @@ func Heartbeat(interval time.Duration) maple.Middleware {
 // beat sets a timer for the next whole interval since start.
 func beat(s *maple.Session, start time.Time, interval time.Duration) {
 	s.AfterFunc(interval-s.Now().Sub(start)%interval, func(w maple.Writer) error {
+		if wire.TableOf(s).LayoutOf(&packet.Heartbeat{}) == nil {
+			return nil // the version has no known probe
+		}
 		beat(s, start, interval)
 		return w.Send(&packet.Heartbeat{})
 	})
