@@ -30,6 +30,7 @@ func newRoot() *cobra.Command {
 	})
 	addGroup(root, "Research and share", []*cobra.Command{
 		newOpcodes(),
+		newParity(),
 	})
 	addGroup(root, "Serve and proxy", []*cobra.Command{
 		newServe(),
