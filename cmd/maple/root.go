@@ -29,6 +29,7 @@ func newRoot() *cobra.Command {
 		newCompare(),
 	})
 	addGroup(root, "Research and share", []*cobra.Command{
+		newDiscover(),
 		newOpcodes(),
 		newParity(),
 	})

@@ -1,0 +1,110 @@
+package discover
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"slices"
+
+	"github.com/maplewire/maplewire/maple"
+	"github.com/maplewire/maplewire/maple/wire"
+)
+
+// A Verdict says how an opcode's samples stand to its declared layouts.
+type Verdict string
+
+// The verdicts.
+const (
+	Undeclared  Verdict = "undeclared"  // no layout is declared
+	Matches     Verdict = "matches"     // one layout consumes every sample
+	Contradicts Verdict = "contradicts" // some samples do not fit, and nothing sets them apart
+	// Overloaded means that the samples need several of the declared layouts, or that two
+	// or more fit none and a selector byte tells them from those that fit.
+	Overloaded Verdict = "overloaded"
+)
+
+// A Judgement is a verdict with the groups of samples behind it.
+type Judgement struct {
+	Verdict Verdict
+	// Variants has the largest group first.
+	Variants []Variant
+}
+
+// A Variant is the samples that share a layout, an outcome and a selector.
+type Variant struct {
+	Tally
+	// Layout is the declared layout that fits or comes closest, or nil.
+	Layout   *wire.Layout
+	Fits     bool
+	Coverage maple.Coverage
+	// Problem says why the coverage is not full, with no value from the packet.
+	Problem string
+	// Selector is the value of the byte that seems to choose the form, or -1.
+	Selector int
+}
+
+// Judge compares the samples with the table that decoded them.
+func (o *Opcode) Judge() (*Judgement, error) {
+	if len(o.samples) == 0 {
+		return nil, fmt.Errorf("%s: %w", o.Key, ErrNoSamples)
+	}
+	var search inference
+	search.explain(o.rows(o.samples), 0)
+	j, index := new(Judgement), map[Variant]int{}
+	for _, s := range o.samples {
+		v := o.classify(s)
+		if value, ok := search.selected[s]; ok {
+			v.Selector = int(value)
+		}
+		i, ok := index[v]
+		if !ok {
+			i, index[v] = len(j.Variants), len(j.Variants)
+			j.Variants = append(j.Variants, v)
+		}
+		j.Variants[i].add(len(s.bytes))
+	}
+	slices.SortStableFunc(j.Variants, func(a, b Variant) int { return cmp.Or(b.Frames-a.Frames, a.Selector-b.Selector) })
+	j.Verdict = verdictOn(j.Variants)
+	return j, nil
+}
+
+func (o *Opcode) classify(s *sample) Variant {
+	result := o.table.Decode(o.Connection, o.Dir, s.bytes)
+	v := Variant{Coverage: result.Coverage, Selector: -1}
+	if result.Layout == nil || result.Layout.Pathway == "" {
+		return v
+	}
+	strict := o.table.Format()
+	strict.Trailing = false
+	v.Layout = result.Layout
+	v.Fits = wire.NewTable(strict, v.Layout).Decode(o.Connection, o.Dir, s.bytes).Packet != nil
+	if err, ok := errors.AsType[*wire.Error](result.Err); ok {
+		if v.Problem = err.Reason; err.Field != "" {
+			v.Problem = err.Field + ": " + err.Reason
+		}
+	}
+	return v
+}
+
+func verdictOn(variants []Variant) Verdict {
+	if !slices.ContainsFunc(variants, func(v Variant) bool { return v.Layout != nil }) {
+		return Undeclared
+	}
+	layouts, fitting, misfits := map[*wire.Layout]bool{}, map[int]bool{}, 0
+	for _, v := range variants {
+		if v.Fits {
+			layouts[v.Layout], fitting[v.Selector] = true, true
+		} else {
+			misfits += v.Frames
+		}
+	}
+	mixed := slices.ContainsFunc(variants, func(v Variant) bool { return !v.Fits && fitting[v.Selector] })
+	switch {
+	case misfits == 0 && len(layouts) == 1:
+		return Matches
+	case len(layouts) == 0 || misfits == 1 || mixed:
+		return Contradicts
+	default:
+		return Overloaded
+	}
+}

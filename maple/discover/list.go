@@ -1,0 +1,145 @@
+package discover
+
+import (
+	"fmt"
+	"slices"
+)
+
+const (
+	maxElement  = 256  // the size of a list's element
+	maxElements = 2048 // how many are studied
+	maxMargin   = 16   // the bytes on either side of a string in an element
+)
+
+// list finds a count that explains the lengths of the rows, and the elements behind it.
+func (in *inference) list(rs rows, offset, _ int) ([]*node, rows) {
+	for _, width := range []int{4, 2, 1} {
+		if offset+width > rs.shortest() {
+			continue
+		}
+		counts, body := rs.column(offset, width), rs.skip(offset+width)
+		if constant(counts) || slices.Max(counts) > maxSampleSize {
+			continue
+		}
+		count := &node{
+			text: fmt.Sprintf("u%d %%s", 8*width), name: "count", note: "explains the length",
+			reasoned: true, bytes: width * len(rs),
+		}
+		list, rest := in.fixedElements(body, counts)
+		if list == nil {
+			list, rest = in.textElements(body, counts)
+		}
+		if list != nil {
+			list.reads = count
+			return []*node{count, list}, rest
+		}
+	}
+	return nil, nil
+}
+
+func repeat(children []*node) *node {
+	return &node{text: "repeat @ as %s:", name: "entries", children: children}
+}
+
+// fixedElements finds the size of element after which the rows make sense again.
+func (in *inference) fixedElements(body rows, counts []uint64) (*node, rows) {
+	for _, settled := range []func(rows) bool{rows.even, resumes} {
+		for size := 1; size <= maxElement; size++ {
+			rest := skipElements(body, counts, size)
+			if rest == nil {
+				break
+			}
+			if !settled(rest) {
+				continue
+			}
+			var elements rows
+			for i, r := range body {
+				elements = appendElements(elements, r, int(counts[i]), size)
+			}
+			if size == 1 {
+				return &node{text: "bytes[@] %s", name: "data", bytes: len(elements)}, rest
+			}
+			return repeat(in.numbers(elements, size)), rest
+		}
+		if len(histogram(counts)) < 3 {
+			break // too little to tell a list that is not last from chance
+		}
+	}
+	return nil, nil
+}
+
+// resumes reports whether the rows start with a counted string, or with a last list.
+func resumes(rs rows) bool {
+	if slices.ContainsFunc(textForms, func(f textForm) bool { return f.count > 0 && f.fits(rs, 0) }) {
+		return true
+	}
+	if rs.shortest() == 0 {
+		return false
+	}
+	counts := rs.column(0, 1)
+	low, high := slices.Index(counts, slices.Min(counts)), slices.Index(counts, slices.Max(counts))
+	if len(histogram(counts)) < 3 {
+		return false
+	}
+	size := (rs[high].len() - rs[low].len()) / int(counts[high]-counts[low])
+	if size < 1 {
+		return false
+	}
+	rest := skipElements(rs, counts, size)
+	return rest != nil && rest.even()
+}
+
+// skipElements returns nil if a row is too short.
+func skipElements(rs rows, counts []uint64, size int) (rest rows) {
+	for i, r := range rs {
+		if r = r.skip(int(counts[i]) * size); r.len() < 0 {
+			return nil
+		}
+		rest = append(rest, r)
+	}
+	return rest
+}
+
+func appendElements(elements rows, r row, count, size int) rows {
+	for i := range min(count, maxElements-len(elements)) {
+		elements = append(elements, r.skip(i*size).take(size))
+	}
+	return elements
+}
+
+// textElements finds elements that are one string between fixed fields.
+func (in *inference) textElements(body rows, counts []uint64) (*node, rows) {
+	for before := range maxMargin + 1 {
+		for _, form := range textForms {
+			for after := range maxMargin + 1 {
+				elements, rest := walkElements(body, counts, form, before, after)
+				if rest == nil || !rest.even() || !form.fits(elements, before) {
+					continue
+				}
+				text, behind := form.cut(elements, before)
+				return repeat(slices.Concat(in.numbers(elements, before), []*node{text}, in.numbers(behind, after))), rest
+			}
+		}
+	}
+	return nil, nil
+}
+
+func walkElements(body rows, counts []uint64, form textForm, before, after int) (elements, rest rows) {
+	for i, r := range body {
+		for range counts[i] {
+			if r.len() < before {
+				return nil, nil
+			}
+			size, _ := form.read(r.skip(before))
+			if size == 0 || before+size+after > r.len() {
+				return nil, nil
+			}
+			if len(elements) < maxElements {
+				elements = append(elements, r.take(before+size+after))
+			}
+			r = r.skip(before + size + after)
+		}
+		rest = append(rest, r)
+	}
+	return elements, rest
+}

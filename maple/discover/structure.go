@@ -1,0 +1,119 @@
+package discover
+
+import "fmt"
+
+const (
+	maxScan     = 256  // how far from the last known place a string, count or selector is sought
+	maxDepth    = 4    // of lists and branches
+	maxSearches = 64   // for one proposal
+	maxColumns  = 1024 // in one run of numbers
+	maxTails    = 4    // distinct lengths that are still taken for optional tails
+)
+
+// A node is one line of a proposal, with the lines under it.
+type node struct {
+	// text is the line, in which "%s" stands for the name, if it has one.
+	text, name string
+	// note is the evidence, and reasoned says that there is more of it than the look of the values.
+	note     string
+	reasoned bool
+	// bytes is how many of all the samples' bytes the line itself consumes.
+	bytes int
+	// reads is the earlier field whose name replaces "@" in text.
+	reads    *node
+	children []*node
+}
+
+// inference is the search for one proposal.
+type inference struct {
+	Options
+	searches int
+	// selected is the value of the first selector, in the samples that have it.
+	selected map[*sample]uint64
+}
+
+// A finder looks for one sort of structure at an offset that all rows have. It returns
+// the lines for it, and what is left of the rows.
+type finder func(rs rows, offset, depth int) ([]*node, rows)
+
+// explain returns lines that consume every row to its end.
+func (in *inference) explain(rs rows, depth int) []*node {
+	if in.searches++; in.searches > maxSearches || depth > maxDepth {
+		return opaque(rs)
+	}
+	finders := []finder{in.text}
+	if !rs.even() {
+		finders = append(finders, in.list)
+	}
+	for offset := range min(rs.shortest(), maxScan) {
+		for _, find := range finders {
+			if found, rest := find(rs, offset, depth); found != nil {
+				return append(append(in.numbers(rs, offset), found...), in.explain(rest, depth)...)
+			}
+		}
+	}
+	if rs.even() {
+		return in.numbers(rs, rs.shortest())
+	}
+	if branches := in.branches(rs, depth); branches != nil {
+		return branches
+	}
+	return in.tail(rs, depth)
+}
+
+// tail explains lengths that nothing in the packet announces.
+func (in *inference) tail(rs rows, depth int) []*node {
+	shortest, step := rs.shortest(), 0
+	lengths := histogram(rs.lengths())
+	for length := range lengths {
+		step = gcd(step, length-shortest)
+	}
+	switch {
+	case len(lengths) > 2 && step > 1 && step <= maxElement:
+		head := shortest
+		if shortest >= step {
+			head -= step // a list is seldom sent empty
+		}
+		var elements rows
+		for _, r := range rs {
+			elements = appendElements(elements, r.skip(head), (r.len()-head)/step, step)
+		}
+		return append(in.numbers(rs, head), &node{
+			text: "repeat to end as %s:", name: "entries", note: fmt.Sprintf("lengths differ by multiples of %d", step),
+			children: in.numbers(elements, step),
+		})
+	case len(lengths) <= maxTails:
+		longer := rs.skip(shortest).where(func(r row) bool { return r.len() > 0 })
+		return append(in.numbers(rs, shortest), &node{
+			text: "if remaining > 0:", note: quantity(len(longer), "sample"), children: in.explain(longer, depth+1),
+		})
+	default:
+		return append(in.numbers(rs, shortest), opaque(rs.skip(shortest))...)
+	}
+}
+
+// opaque gives up on what is left of the rows.
+func opaque(rs rows) []*node {
+	total := 0
+	for _, r := range rs {
+		total += r.len()
+	}
+	if total == 0 {
+		return nil
+	}
+	return []*node{{text: "rest %s", name: "tail", note: "no structure found", bytes: total}}
+}
+
+func gcd(a, b int) int {
+	for b != 0 {
+		a, b = b, a%b
+	}
+	return a
+}
+
+func quantity(n int, noun string) string {
+	if n != 1 {
+		noun += "s"
+	}
+	return fmt.Sprintf("%d %s", n, noun)
+}
