@@ -31,6 +31,9 @@ func newRoot() *cobra.Command {
 	addGroup(root, "Research and share", []*cobra.Command{
 		newDiscover(),
 		newOpcodes(),
+		newSanitize(),
+		newExport(),
+		newDissector(),
 		newParity(),
 	})
 	addGroup(root, "Serve and proxy", []*cobra.Command{

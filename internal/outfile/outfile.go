@@ -24,7 +24,7 @@ type Options struct {
 // Write makes the file at path from what fill writes. If fill fails or ctx ends, what
 // was at path stays as it was.
 func Write(ctx context.Context, path string, options Options, fill func(io.Writer) error) error {
-	f, err := Create(path, options)
+	f, err := create(path, options)
 	if err != nil {
 		return err
 	}
@@ -38,16 +38,16 @@ func Write(ctx context.Context, path string, options Options, fill func(io.Write
 	return f.Commit(path)
 }
 
-// A File is output that lies under a hidden name until it is committed.
-type File struct {
+// A file is output that lies under a hidden name until it is committed.
+type file struct {
 	options Options
 	file    *os.File
 	buffer  *bufio.Writer // nil once the file is closed
 	err     error
 }
 
-// Create starts a file in the directory of path.
-func Create(path string, options Options) (*File, error) {
+// create starts a file in the directory of path.
+func create(path string, options Options) (*file, error) {
 	target, err := options.resolve(path)
 	if err != nil {
 		return nil, err
@@ -56,15 +56,15 @@ func Create(path string, options Options) (*File, error) {
 	if options.Private {
 		mode = 0o600
 	}
-	file, err := os.OpenFile(filepath.Join(filepath.Dir(target), ".maple-"+rand.Text()), os.O_WRONLY|os.O_CREATE|os.O_EXCL, mode)
+	hidden, err := os.OpenFile(filepath.Join(filepath.Dir(target), ".maple-"+rand.Text()), os.O_WRONLY|os.O_CREATE|os.O_EXCL, mode)
 	if err != nil {
 		return nil, fmt.Errorf("cannot write %s: %w", path, errors.Unwrap(err))
 	}
-	return &File{options: options, file: file, buffer: bufio.NewWriter(file)}, nil
+	return &file{options: options, file: hidden, buffer: bufio.NewWriter(hidden)}, nil
 }
 
 // Write adds to the file.
-func (f *File) Write(b []byte) (int, error) {
+func (f *file) Write(b []byte) (int, error) {
 	if f.buffer == nil {
 		return 0, fs.ErrClosed
 	}
@@ -72,21 +72,15 @@ func (f *File) Write(b []byte) (int, error) {
 }
 
 // Close ends the writing, and leaves the file hidden. Commit repeats its error.
-func (f *File) Close() error {
+func (f *file) Close() error {
 	if f.buffer != nil {
 		f.err, f.buffer = errors.Join(f.buffer.Flush(), f.file.Sync(), f.file.Close()), nil
 	}
 	return f.err
 }
 
-// Check returns the error for a path that Commit would refuse.
-func (o Options) Check(path string) error {
-	_, err := o.resolve(path)
-	return err
-}
-
 // Commit closes the file and gives it its name.
-func (f *File) Commit(path string) error {
+func (f *file) Commit(path string) error {
 	target, err := f.options.resolve(path)
 	if err := errors.Join(err, f.Close()); err != nil {
 		return err
@@ -95,7 +89,7 @@ func (f *File) Commit(path string) error {
 }
 
 // Discard removes the file, unless it has been committed.
-func (f *File) Discard() {
+func (f *file) Discard() {
 	_, _ = f.file.Close(), os.Remove(f.file.Name()) // both fail after Commit
 }
 

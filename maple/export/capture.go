@@ -1,0 +1,52 @@
+package export
+
+import (
+	"io"
+
+	"github.com/maplewire/maplewire/maple"
+	"github.com/maplewire/maplewire/maple/capture"
+)
+
+// smallestFrame is a header and an opcode.
+const smallestFrame = 6
+
+// NewCapture returns a writer of a pcapng file that holds the sessions and nothing else,
+// encrypted afresh with the ciphers that they had. Gaps and late starts stay what they are.
+func NewCapture(out io.Writer, options Options) *Writer {
+	file := capture.NewPcapWriter(out)
+	return &Writer{options: options, flush: file.Flush, open: func(c *connection) (sink, error) {
+		conn := file.Open(c.start, c.client, c.server)
+		return func(m *maple.Message) error { return c.writeSegments(conn, m) }, nil
+	}}
+}
+
+func (c *connection) writeSegments(conn *capture.PcapConn, m *maple.Message) error {
+	switch m.Kind {
+	case maple.KindGreeting, maple.KindFrame:
+		b, err := c.seal(m)
+		conn.Send(m.Time, m.Dir, b)
+		return err
+	case maple.KindGap:
+		gap := gapOf(m)
+		frames := max(gap.Frames, 1)
+		for range frames {
+			c.stream(m.Dir).Skip()
+		}
+		// A reader counts lost frames only as far as the missing bytes could hold them.
+		conn.Skip(m.Dir, max(int(gap.Bytes), frames*smallestFrame))
+	case maple.KindClose:
+		if c.ended == [2]bool{true, true} {
+			conn.Close(m.Time)
+		}
+	default:
+		c.totals.OmittedEvents++
+	}
+	return nil
+}
+
+func gapOf(m *maple.Message) maple.Gap {
+	if gap, ok := m.Event.(*maple.Gap); ok {
+		return *gap
+	}
+	return maple.Gap{Bytes: -1, Frames: -1}
+}

@@ -1,0 +1,123 @@
+package export
+
+import (
+	"cmp"
+	_ "embed"
+	"fmt"
+	"io"
+	"maps"
+	"math/rand/v2"
+	"slices"
+	"strings"
+
+	"github.com/maplewire/maplewire/maple/wire"
+)
+
+//go:embed dissector.lua
+var dissector string
+
+// samplesWithoutNews is how many samples in a row must show no new field of a layout.
+const samplesWithoutNews = 150
+
+// The classes of field, named as Wireshark's Lua names its types.
+const (
+	classNested = "nested"
+	classBool   = "bool"
+	classInt    = "int64"
+	classUint   = "uint64"
+	classString = "string"
+)
+
+// WriteDissector writes the Lua dissector for the files of [NewWireshark]. It has a filter
+// maple.PACKET.FIELD for the fields of the tables' layouts, which it finds by sampling
+// them. Other fields are shown too, and filtered as maple.field == "PACKET.FIELD=VALUE".
+func WriteDissector(w io.Writer, tables ...*wire.Table) error {
+	found := filters{}
+	for _, table := range tables {
+		for _, l := range table.Layouts() {
+			found.sample(table, l)
+		}
+	}
+	var rows strings.Builder
+	for _, key := range slices.Sorted(maps.Keys(found)) {
+		fmt.Fprintf(&rows, "\t[%q] = %q,\n", key, found[key])
+	}
+	_, err := io.WriteString(w, strings.Replace(dissector, "\t-- FIELDS\n", rows.String(), 1))
+	return err
+}
+
+// filters has the class of each filter.
+type filters map[string]string
+
+func (fs filters) sample(table *wire.Table, l *wire.Layout) {
+	random := rand.New(rand.NewPCG(uint64(l.Opcode), 0)) //nolint:gosec // the output is to be repeatable
+	for quiet := 0; quiet < samplesWithoutNews; quiet++ {
+		b, err := table.Sample(l, random)
+		if err != nil {
+			return
+		}
+		known := len(fs)
+		if fs.add(filterName(l.Name), table.Fields(l.Connection, l.Dir, b)); len(fs) > known {
+			quiet = 0
+		}
+	}
+}
+
+func (fs filters) add(parent string, fields []wire.Field) {
+	for _, f := range fields {
+		key := filterKey(parent, f)
+		if f.Type.IsNested() {
+			fs.add(key, f.Fields)
+		} else {
+			fs[key] = widen(cmp.Or(fs[key], classOf(f.Type)), classOf(f.Type))
+		}
+	}
+}
+
+// widen returns a class for a field whose type differs between layouts.
+func widen(a, b string) string {
+	integers := []string{classBool, classInt, classUint}
+	switch i, j := slices.Index(integers, a), slices.Index(integers, b); {
+	case a == b:
+		return a
+	case i < 0 || j < 0:
+		return classString
+	default:
+		return integers[max(i, j)]
+	}
+}
+
+func classOf(t wire.Type) string {
+	switch {
+	case t.IsNested():
+		return classNested
+	case t == wire.U64 || t == wire.Packed:
+		return classUint
+	case t.IsInteger():
+		return classInt
+	case t == wire.TypeF32 || t == wire.TypeF64:
+		return "double"
+	case t.IsText():
+		return classString
+	default:
+		return t.String() // bool, bytes and ipv4
+	}
+}
+
+// filterKey gives the elements of a list the list's own filter.
+func filterKey(parent string, f wire.Field) string {
+	if f.Name == "" {
+		return parent
+	}
+	return parent + "." + filterName(f.Name)
+}
+
+// filterName leaves only what Wireshark allows, which is also safe in Lua's quotes.
+func filterName(name string) string {
+	return strings.Map(func(r rune) rune {
+		if r >= 'a' && r <= 'z' || r >= '0' && r <= '9' {
+			return r
+		}
+		return '_'
+	}, strings.ToLower(cmp.Or(name, "unknown")))
+}

@@ -1,0 +1,120 @@
+package export
+
+import (
+	"bytes"
+	"cmp"
+	"crypto/sha256"
+	"encoding/binary"
+	"fmt"
+	"math"
+	"net/netip"
+
+	"github.com/maplewire/maplewire/maple"
+	"github.com/maplewire/maplewire/maple/cipher"
+	"github.com/maplewire/maplewire/maple/frame"
+	"github.com/maplewire/maplewire/maple/wire"
+)
+
+const (
+	maxIDs = 1 << 22
+	baseID = 900_000_000 // far from the counters that servers use
+
+	baseAddress  = 198<<24 | 18<<16 // 198.18.0.0/15 is reserved for tests
+	maxAddresses = 1<<17 - 2
+
+	basePort = 20000
+	maxPorts = 20000
+)
+
+// standIns numbers private values by first mention and forgets none, so that equal values
+// stay equal and no others become so. It keeps its first error.
+type standIns struct {
+	// One series serves every kind of id, since a field may hold either of two kinds.
+	ids, shortIDs, byteIDs series[uint64]
+	addresses              series[netip.Addr]
+	ports                  series[uint16]
+	awaited                map[uint16]uint16
+	err                    error
+}
+
+type series[T comparable] map[T]uint32
+
+func (s *series[T]) number(value T, limit int, what string, err *error) uint32 {
+	if n, ok := (*s)[value]; ok {
+		return n
+	}
+	if len(*s) == limit {
+		*err = fmt.Errorf("there are more than the limit of %d %s: sanitize fewer streams at a time", limit, what)
+		return 0
+	}
+	if *s == nil {
+		*s = series[T]{}
+	}
+	(*s)[value] = uint32(len(*s) + 1)
+	return (*s)[value]
+}
+
+// id leaves 0 and -1, which mean "none".
+func (s *standIns) id(t wire.Type, id uint64) uint64 {
+	ids, base, limit, ones := &s.ids, uint64(baseID), maxIDs, uint64(math.MaxUint64)
+	switch t {
+	case wire.U8, wire.I8:
+		ids, base, limit, ones = &s.byteIDs, 0, math.MaxUint8-1, math.MaxUint8
+	case wire.U16, wire.I16:
+		ids, base, limit, ones = &s.shortIDs, 0, math.MaxUint16-1, math.MaxUint16
+	case wire.U32, wire.I32, wire.Varint:
+		ones = math.MaxUint32
+	default:
+	}
+	if id == 0 || id&ones == ones {
+		return id
+	}
+	return base + uint64(ids.number(id&ones, limit, "ids", &s.err))
+}
+
+func (s *standIns) address(a netip.Addr) netip.Addr {
+	var b [4]byte
+	binary.BigEndian.PutUint32(b[:], baseAddress+s.addresses.number(a.Unmap(), maxAddresses, "addresses", &s.err))
+	return netip.AddrFrom4(b)
+}
+
+// privatePort is for a redirect whose port is private. Other ports of servers are public.
+func (s *standIns) privatePort(p uint16) uint16 {
+	if s.awaited == nil {
+		s.awaited = map[uint16]uint16{}
+	}
+	s.awaited[p] = uint16(basePort + s.ports.number(p, maxPorts, "ports", &s.err))
+	return s.awaited[p]
+}
+
+// serverPort lets the connection that follows such a redirect go where that now leads.
+func (s *standIns) serverPort(p uint16) uint16 {
+	defer delete(s.awaited, p)
+	return cmp.Or(s.awaited[p], p, basePort)
+}
+
+// madeUpIV depends on nothing private, and makes the output repeatable.
+func madeUpIV(connection int, dir maple.Direction) cipher.IV {
+	sum := sha256.Sum256(fmt.Append(nil, connection, dir))
+	return cipher.IV(sum[:])
+}
+
+// withNewIVs also blanks the trailer, but for where it repeats the version or an IV.
+func withNewIVs(g frame.Greeting, connection int) *frame.Greeting {
+	old, version := g, binary.LittleEndian.AppendUint16(nil, g.Version)
+	g.ClientIV, g.ServerIV = madeUpIV(connection, maple.ClientToServer), madeUpIV(connection, maple.ServerToClient)
+	g.Trailer = make([]byte, len(old.Trailer))
+	for i := 0; i < len(g.Trailer); {
+		switch rest := old.Trailer[i:]; {
+		case bytes.HasPrefix(rest, old.ClientIV[:]):
+			i += copy(g.Trailer[i:], g.ClientIV[:])
+		case bytes.HasPrefix(rest, old.ServerIV[:]):
+			i += copy(g.Trailer[i:], g.ServerIV[:])
+		case bytes.HasPrefix(rest, version):
+			i += copy(g.Trailer[i:], version)
+		default:
+			i++
+		}
+	}
+	return &g
+}

@@ -1,0 +1,65 @@
+package export
+
+import (
+	"encoding/json"
+	"errors"
+	"io"
+
+	"github.com/maplewire/maplewire/maple"
+)
+
+// Create opens the output for the session with the given stream number, in a form that
+// holds one connection. The writer closes it when the session closes.
+type Create func(stream int) (io.WriteCloser, error)
+
+// NewTranscripts returns a writer of a JSONL transcript for each session. The format has no
+// gaps: the frames around one follow each other, with a runtime event "gap" between them.
+func NewTranscripts(create Create, options Options) *Writer {
+	return &Writer{options: options, open: func(c *connection) (sink, error) {
+		out, err := create(c.session.Info.Stream)
+		if err != nil {
+			return nil, err
+		}
+		t := &transcript{connection: c, out: out, lines: json.NewEncoder(out), captured: map[maple.Direction]int{}}
+		return t.record, t.lines.Encode(map[string]any{
+			"event": "connect", "timestamp_ns": c.start.UnixNano(), "mode": "export", "tcp_stream": c.session.Info.Stream,
+			"peer": c.client, "client_endpoint": c.client, "server_endpoint": c.server,
+		})
+	}}
+}
+
+type transcript struct {
+	*connection
+	out      io.Closer
+	lines    *json.Encoder
+	captured map[maple.Direction]int
+	events   int
+}
+
+func (t *transcript) record(m *maple.Message) error {
+	line := map[string]any{"timestamp_ns": m.Time.UnixNano()}
+	switch m.Kind {
+	case maple.KindGreeting, maple.KindFrame:
+		b, err := t.seal(m)
+		if err != nil {
+			return err
+		}
+		t.captured[m.Dir] += len(b)
+		line["event"], line["direction"], line["data_base64"] = "data", m.Dir, b
+	case maple.KindGap:
+		t.events++
+		t.totals.OmittedGaps++
+		line["event"], line["direction"], line["kind"], line["details"] = "runtime_event", m.Dir, "gap", gapOf(m)
+	case maple.KindEvent:
+		t.events++
+		line["event"], line["kind"], line["details"] = "runtime_event", m.Event.EventKind(), m.Event
+	default:
+		if t.ended != [2]bool{true, true} { // which a transcript says by having no last record
+			return t.out.Close()
+		}
+		line["event"], line["captured_bytes"] = "close", t.captured
+		line["runtime_events_written"], line["runtime_events_dropped"] = t.events, 0
+		return errors.Join(t.lines.Encode(line), t.out.Close())
+	}
+	return t.lines.Encode(line)
+}
