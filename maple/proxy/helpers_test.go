@@ -11,6 +11,7 @@ import (
 	"github.com/maplewire/maplewire/internal/loopback"
 	"github.com/maplewire/maplewire/maple"
 	"github.com/maplewire/maplewire/maple/cipher"
+	"github.com/maplewire/maplewire/maple/fold"
 	"github.com/maplewire/maplewire/maple/frame"
 	"github.com/maplewire/maplewire/maple/packet"
 	"github.com/maplewire/maplewire/maple/proxy"
@@ -25,7 +26,7 @@ var unknown = []byte{0xF0, 0x7F, 1, 2, 3}
 
 // relay is the full chain, with more stages at its end.
 func relay(more ...maple.Middleware) maple.Handler {
-	return maple.Chain(frame.Split(), cipher.Decrypt(), packet.Decode(), maple.Chain(more...)).Then(proxy.Forward())
+	return maple.Chain(frame.Split(), cipher.Decrypt(), packet.Decode(), fold.Track(), maple.Chain(more...)).Then(proxy.Forward())
 }
 
 // watch calls f with each message of a real session.
