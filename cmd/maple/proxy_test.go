@@ -126,7 +126,7 @@ func TestListenerFlagRules(t *testing.T) {
 	common := append(endpointFlags("upstream", loopback.Listen(t)), "--listen-port", "0", "--transcript-dir", t.TempDir())
 	for args, want := range map[string]outcome{
 		"proxy --enable-http-packet-injection":                                                {exitFailure, "", "needs --http-api-port"},
-		"capture-proxy --enable-http-packet-injection --http-api-port 0":                      {exitFailure, "", "only for replay and proxy"},
+		"capture-proxy --enable-http-packet-injection --http-api-port 0":                      {exitFailure, "", "only for replay"},
 		"proxy --http-api-port 0 --http-api-host 0.0.0.0":                                     {exitFailure, "", "loopback"},
 		"proxy --http-proxy-host localhost":                                                   {exitFailure, "", "need each other"},
 		"proxy --max-connections 0":                                                           {exitUsage, "", "at least 1"},

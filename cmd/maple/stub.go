@@ -5,7 +5,6 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/maplewire/maplewire/maple"
 	"github.com/maplewire/maplewire/maple/capture"
 	"github.com/maplewire/maplewire/maple/games"
 	"github.com/maplewire/maplewire/maple/replay"
@@ -24,9 +23,8 @@ func newStub() *cobra.Command {
 				return err
 			}
 			defer l.close()
-			raw := games.Game{Decode: maple.Chain(), Fold: maple.Chain()} // with no greeting there are no frames
 			recorder := capture.Recorder{Mode: "stub", Label: fmt.Sprint("stub_", l.port), Connect: keys{"listen_port": l.port}.json()}
-			h := l.stages(raw, recorder, keys{"capture_enabled": true}, nil).Then(nil)
+			h := l.stages(games.Config{}.Game(), recorder, keys{"capture_enabled": true}, nil).Then(nil)
 			return l.run(h, &replay.Server{Handler: h, MaxConnections: flags.maxConnections, Logger: l.logger})
 		},
 	}
