@@ -18,6 +18,7 @@ import (
 	"github.com/maplewire/maplewire/maple/layout"
 	"github.com/maplewire/maplewire/maple/packet"
 	"github.com/maplewire/maplewire/maple/report"
+	"github.com/maplewire/maplewire/maple/report/page"
 	"github.com/maplewire/maplewire/maple/wire"
 	"github.com/maplewire/maplewire/maple/wow"
 	"github.com/maplewire/maplewire/maple/wow/wowpacket"
@@ -54,6 +55,8 @@ type Game struct {
 	// recorder goes between them.
 	Decode, Fold maple.Middleware
 	Report       report.Game
+
+	observe func(*maple.Session, *page.Scene)
 }
 
 // Stages returns Decode and then Fold.
@@ -126,6 +129,8 @@ func (c Config) mapleStory() Game {
 		Decode: maple.Chain(frame.Split(), cipher.Decrypt(c.Overrides...), packet.Decode(c.packetOptions()...)),
 		Fold:   fold.Track(fold.WithGameData(c.GameData)),
 		Report: report.MapleStory(),
+
+		observe: observeMapleStory,
 	}
 }
 

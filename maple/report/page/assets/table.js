@@ -1,0 +1,48 @@
+// The table of frames. Only the rows in sight exist.
+
+const rowHeight = 22, spareRows = 10, previewFields = 12;
+const table = byId("table");
+
+const rowsInSight = () => Math.max(1, Math.floor(table.clientHeight / rowHeight));
+
+function preview(frame) {
+  return frame.values.split("\t", Math.min(previewFields, frame.shape.length))
+    .map((value, i) => `${frame.shape[i].path.split(".").at(-1)}=${value.slice(0, 80)}`).join(" ");
+}
+
+function tableRow(frame, place) {
+  const { kind, links: [link] } = frame;
+  const linked = frame.links.some(({ other }) => other === state.frame);
+  const row = element("div", linked ? "row linked" : "row",
+    span("muted", frame.index), span("muted", (frame.time / 1e6).toFixed(frame.time < 1e9 ? 3 : 1)), span(kind.sender, kind.sender), span("muted", kind.label),
+    span(kind.coverage === "full" ? "" : kind.coverage, dot(categoryColor(kind.category)), kind.name), span("muted", frame.length),
+    span(link?.mismatched ? "warning" : "", link ? `${link.isRequest ? "↓" : "↑"} ${duration(link.latency)}` : ""), span("muted", preview(frame)));
+  return Object.assign(row, {
+    id: `frame-${frame.index}`, role: "option", ariaSelected: frame === state.frame, ariaPosInSet: place + 1, ariaSetSize: state.shown.length,
+    title: `${kind.name}: ${kind.category}, ${kind.coverage}`, onclick: () => selectFrame(frame),
+  });
+}
+
+function drawTable() {
+  const first = Math.max(0, Math.floor(table.scrollTop / rowHeight) - spareRows);
+  byId("rows").style.transform = `translateY(${first * rowHeight}px)`;
+  fill("rows", state.shown.slice(first, first + rowsInSight() + 2 * spareRows).map((frame, i) => tableRow(frame, first + i)));
+}
+
+on("shown", () => {
+  byId("rows").style.transform = ""; // or it would keep the old extent
+  byId("extent").style.height = `${state.shown.length * rowHeight}px`;
+});
+
+on("frame", () => {
+  if (state.frame) {
+    // A step scrolls by a row, and a jump brings the frame to the middle.
+    const top = placeOf(state.frame) * rowHeight, stepped = clamp(table.scrollTop, top + rowHeight - table.clientHeight, top);
+    table.scrollTop = Math.abs(stepped - table.scrollTop) > 2 * rowHeight ? top - table.clientHeight / 2 : stepped;
+    table.setAttribute("aria-activedescendant", `frame-${state.frame.index}`);
+  }
+  drawTable();
+});
+
+on("look", drawTable);
+table.onscroll = drawTable;

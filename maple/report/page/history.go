@@ -1,0 +1,136 @@
+package page
+
+import (
+	"cmp"
+	"math"
+	"slices"
+
+	"github.com/maplewire/maplewire/maple"
+	"github.com/maplewire/maplewire/maple/redact"
+	"github.com/maplewire/maplewire/maple/wire"
+)
+
+const (
+	// markersPerFrame bounds the work for a frame: a scene with n times as many markers
+	// is observed at every nth frame.
+	markersPerFrame = 512
+
+	// Estimates of the JSON, until the session closes and it is measured.
+	pointSize, trackSize = 16, 64
+)
+
+// history keeps the changes from each scene to the next.
+type history struct {
+	visits []*visit
+	series []*series
+	size   int
+
+	scene   Scene
+	present map[markerKey]*track
+	due     int // the next row to observe
+}
+
+// A visit is one stay on a map.
+type visit struct {
+	Map    string   `json:"map"`
+	North  bool     `json:"north"`
+	From   int      `json:"from"`
+	Tracks []*track `json:"tracks"`
+}
+
+type markerKey struct {
+	role Role
+	id   uint64
+}
+
+// A track is the way of one marker.
+type track struct {
+	Role     Role   `json:"role"`
+	Name     string `json:"name"`
+	Template uint32 `json:"template,omitempty"`
+	// Points are row, x and y. Until, if set, is the first row without the marker.
+	Points [][3]float64 `json:"points"`
+	Until  int          `json:"until,omitempty"`
+
+	seen int
+}
+
+// A series is the course of one stat.
+type series struct {
+	Name string `json:"name"`
+	// Points are row, value and maximum, or the row alone from which it is unknown.
+	Points [][]float64 `json:"points"`
+}
+
+func (h *history) observe(s *maple.Session, fill func(*maple.Session, *Scene), row int, view redact.View) {
+	if row < h.due {
+		return
+	}
+	h.scene = Scene{Markers: h.scene.Markers[:0], Stats: h.scene.Stats[:0]}
+	fill(s, &h.scene)
+	h.due = row + 1 + len(h.scene.Markers)/markersPerFrame
+	h.noteMarkers(row, view)
+	h.noteStats(row)
+}
+
+func (h *history) noteMarkers(row int, view redact.View) {
+	if len(h.visits) == 0 || h.visits[len(h.visits)-1].Map != h.scene.Map {
+		h.visits, h.present = append(h.visits, &visit{Map: h.scene.Map, North: h.scene.North, From: row}), map[markerKey]*track{}
+		h.size += trackSize
+	}
+	var arrivals []Marker
+	for _, m := range h.scene.Markers {
+		if !isFinite(m.X + m.Y) {
+			continue
+		} else if t := h.present[markerKey{m.Role, m.ID}]; t != nil {
+			h.move(t, row, m)
+		} else {
+			arrivals = append(arrivals, m)
+		}
+	}
+	// Games keep their things in maps, and the page must come out the same each time.
+	slices.SortFunc(arrivals, func(a, b Marker) int { return cmp.Or(cmp.Compare(a.Role, b.Role), cmp.Compare(a.ID, b.ID)) })
+	current := h.visits[len(h.visits)-1]
+	for _, m := range slices.CompactFunc(arrivals, func(a, b Marker) bool { return a.Role == b.Role && a.ID == b.ID }) {
+		t := &track{Role: m.Role, Template: m.Template, Name: view.Text(wire.Field{Type: wire.U64, Private: true, ID: m.IDKind, Number: m.ID})}
+		current.Tracks, h.present[markerKey{m.Role, m.ID}] = append(current.Tracks, t), t
+		h.size += trackSize
+		h.move(t, row, m)
+	}
+	for key, t := range h.present {
+		if t.seen != row {
+			t.Until = row
+			delete(h.present, key)
+		}
+	}
+}
+
+func (h *history) move(t *track, row int, m Marker) {
+	t.seen = row
+	x, y := math.Round(m.X*100)/100, math.Round(m.Y*100)/100
+	if n := len(t.Points); n == 0 || t.Points[n-1][1] != x || t.Points[n-1][2] != y {
+		t.Points = append(t.Points, [3]float64{float64(row), x, y})
+		h.size += pointSize
+	}
+}
+
+func (h *history) noteStats(row int) {
+	stats := slices.DeleteFunc(h.scene.Stats, func(stat Stat) bool { return !isFinite(stat.Value + stat.Max) })
+	for _, stat := range stats {
+		if !slices.ContainsFunc(h.series, func(s *series) bool { return s.Name == stat.Name }) {
+			h.series = append(h.series, &series{Name: stat.Name})
+		}
+	}
+	for _, s := range h.series {
+		point := []float64{float64(row), 0, 0}[:1]
+		if i := slices.IndexFunc(stats, func(stat Stat) bool { return stat.Name == s.Name }); i >= 0 {
+			point = append(point, stats[i].Value, stats[i].Max)
+		}
+		if n := len(s.Points); n == 0 || !slices.Equal(s.Points[n-1][1:], point[1:]) {
+			s.Points = append(s.Points, slices.Clone(point))
+			h.size += pointSize
+		}
+	}
+}
+
+func isFinite(x float64) bool { return !math.IsNaN(x) && !math.IsInf(x, 0) }

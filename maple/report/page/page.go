@@ -1,0 +1,92 @@
+package page
+
+import (
+	"errors"
+	"fmt"
+	"sync"
+	"sync/atomic"
+
+	"github.com/maplewire/maplewire/maple"
+)
+
+// The limits of one page, within which a browser can hold and scroll it.
+const (
+	MaxFrames = 500_000
+	MaxSize   = 256 << 20 // bytes of data
+)
+
+// ErrTooLarge is wrapped by the error of a page that is past one of its limits.
+var ErrTooLarge = errors.New("too large for one page")
+
+// A Page gathers sessions, any number at once, and holds them in memory. The zero
+// value is ready to use.
+type Page struct {
+	// Title is shown as it is. Mind that a path can hold a user's name or a server's.
+	Title string
+	// Reveal puts private values and bytes in the page.
+	Reveal bool
+	// Findings are those that belong to no session, such as a capture's warnings.
+	Findings []maple.Finding
+
+	frames, size atomic.Int64
+	mu           sync.Mutex
+	sessions     []sealed
+}
+
+// sealed is the JSON of a session that has closed.
+type sealed struct {
+	stream int
+	data   []byte
+}
+
+// Gather returns the handler, to go below a game's fold, that adds each session to the
+// page as it closes. Once the page is past a limit, it ends every session with [ErrTooLarge].
+func (p *Page) Gather(game Game) maple.Handler {
+	stage := maple.Stage{Name: "page.Gather", Needs: maple.Decoded}
+	sessions := maple.Local[session]{New: func(s *maple.Session) *session { return newSession(s, game, p.Reveal) }}
+	return maple.HandlerFunc(func(w maple.Writer, m maple.Message) error {
+		s := sessions.Get(m.Session)
+		before := s.size()
+		switch m.Kind {
+		case maple.KindOpen:
+			return stage.Open(nil, w, m)
+		case maple.KindFrame:
+			p.frames.Add(1)
+			s.addFrame(&m)
+		case maple.KindEvent, maple.KindGap:
+			s.addEvent(&m)
+		case maple.KindClose:
+			return p.add(s, &m)
+		default:
+		}
+		p.size.Add(int64(s.size() - before))
+		return errors.Join(s.err, p.checkLimits())
+	})
+}
+
+func (p *Page) add(s *session, closing *maple.Message) error {
+	if closing.Session.Trial() || p.checkLimits() != nil {
+		return nil
+	}
+	estimate := s.size()
+	data, err := s.finish(closing)
+	if err != nil {
+		return err
+	}
+	p.size.Add(int64(len(data) - estimate))
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	p.sessions = append(p.sessions, sealed{closing.Session.Info.Stream, data})
+	return nil
+}
+
+func (p *Page) checkLimits() error {
+	switch {
+	case p.frames.Load() > MaxFrames:
+		return fmt.Errorf("%w: the limit is %d frames", ErrTooLarge, MaxFrames)
+	case p.size.Load() > MaxSize:
+		return fmt.Errorf("%w: the limit is %d MiB of data", ErrTooLarge, MaxSize>>20)
+	default:
+		return nil
+	}
+}

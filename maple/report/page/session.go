@@ -1,0 +1,100 @@
+package page
+
+import (
+	"cmp"
+	"encoding/json"
+	"time"
+
+	"github.com/maplewire/maplewire/maple"
+	"github.com/maplewire/maplewire/maple/alias"
+	"github.com/maplewire/maplewire/maple/correlate"
+	"github.com/maplewire/maplewire/maple/redact"
+	"github.com/maplewire/maplewire/maple/report"
+	"github.com/maplewire/maplewire/maple/wire"
+)
+
+// A session is what the page keeps of one connection. assets/session.js reads it. A
+// row is a frame's place in frames, which is its index unless a stage dropped some.
+type session struct {
+	game  Game
+	view  redact.View // of the state, which no stage has redacted
+	start time.Time
+
+	frames, events, links, findings list
+	kinds, shapes                   dictionary
+	history                         history
+	err                             error
+}
+
+func newSession(s *maple.Session, game Game, reveal bool) *session {
+	return &session{game: game, view: redact.View{Aliases: alias.Of(s), Reveal: reveal}, start: s.Now()}
+}
+
+func (s *session) size() int {
+	return len(s.frames.json) + len(s.events.json) + len(s.links.json) + len(s.findings.json) +
+		len(s.kinds.json) + len(s.shapes.json) + s.history.size
+}
+
+func (s *session) viewOf(m *maple.Message) redact.View {
+	view := redact.ViewOf(*m)
+	view.Reveal = s.view.Reveal
+	return view
+}
+
+func (s *session) addFrame(m *maple.Message) {
+	c, note := contentOf(m, s.viewOf(m)), ""
+	if m.Err != nil {
+		note = m.Err.Error()
+	}
+	kind := s.kinds.number(s.encode([]any{m.Dir.Sender(), m.Opcode, m.Name, m.Category, m.Coverage, note}))
+	s.frames.add(s.encode([]any{
+		m.Index, m.Time.Sub(s.start).Microseconds(), kind, len(m.Bytes), s.shapes.number(s.encode(c.shape)), c.values, c.hex,
+	}))
+	for _, match := range correlate.Of(m.Session).Matches(*m) {
+		s.links.add(s.encode([]any{match.Request, match.Response, match.Latency.Microseconds(), match.Correlation, match.Mismatched}))
+	}
+	if s.game.Observe != nil {
+		s.history.observe(m.Session, s.game.Observe, s.frames.length-1, s.view)
+	}
+}
+
+func (s *session) addEvent(m *maple.Message) {
+	if finding, ok := m.Event.(*maple.Finding); ok {
+		s.findings.add(s.encode(finding))
+	} else if m.Event != nil {
+		details, err := redact.JSON(s.viewOf(m), m.Event)
+		s.err = cmp.Or(s.err, err)
+		// As text, since JavaScript would round a 64-bit number.
+		s.events.add(s.encode([]any{max(s.frames.length-1, 0), m.Event.EventKind(), string(details)}))
+	}
+}
+
+func (s *session) finish(m *maple.Message) ([]byte, error) {
+	if m.Err != nil {
+		s.findings.add(s.encode(maple.Finding{Severity: maple.Warning, Code: "session_cut_short", Frame: m.Index, Text: m.Err.Error()}))
+	}
+	info, opcodeSize := m.Session.Info, [2]int{}
+	if table := wire.TableOf(m.Session); table != nil {
+		opcodeSize = table.Format().OpcodeSize
+	}
+	var rows []report.Row
+	if s.view.Reveal && info.Server.IsValid() {
+		rows = append(rows, report.Row{Label: "client", Text: info.Client.String()}, report.Row{Label: "server", Text: info.Server.String()})
+	}
+	if s.game.Describe != nil {
+		rows = append(rows, s.game.Describe(m.Session, s.view)...)
+	}
+	return json.Marshal(map[string]any{
+		"stream": info.Stream, "protocol": info.Protocol, "connection": info.Connection, "opcodeSize": min(opcodeSize[0], opcodeSize[1]),
+		"duration": m.Time.Sub(s.start).Microseconds(), "summary": rows, "correlations": correlate.Of(m.Session).Records(),
+		"frames": &s.frames, "events": &s.events, "links": &s.links, "findings": &s.findings, "kinds": &s.kinds, "shapes": &s.shapes,
+		"visits": s.history.visits, "series": s.history.series,
+	})
+}
+
+// encode keeps the first error.
+func (s *session) encode(value any) []byte {
+	data, err := json.Marshal(value)
+	s.err = cmp.Or(s.err, err)
+	return data
+}
