@@ -35,6 +35,7 @@ func newRoot() *cobra.Command {
 		newExport(),
 		newDissector(),
 		newParity(),
+		newReport(),
 	})
 	addGroup(root, "Serve and proxy", []*cobra.Command{
 		newServe(),

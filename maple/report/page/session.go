@@ -19,6 +19,7 @@ type session struct {
 	game  Game
 	view  redact.View // of the state, which no stage has redacted
 	start time.Time
+	index int // of the latest frame
 
 	frames, events, links, findings list
 	kinds, shapes                   dictionary
@@ -27,7 +28,7 @@ type session struct {
 }
 
 func newSession(s *maple.Session, game Game, reveal bool) *session {
-	return &session{game: game, view: redact.View{Aliases: alias.Of(s), Reveal: reveal}, start: s.Now()}
+	return &session{game: game, view: redact.View{Aliases: alias.Of(s), Reveal: reveal}, start: s.Now(), index: -1}
 }
 
 func (s *session) size() int {
@@ -42,6 +43,7 @@ func (s *session) viewOf(m *maple.Message) redact.View {
 }
 
 func (s *session) addFrame(m *maple.Message) {
+	s.index = m.Index
 	c, note := contentOf(m, s.viewOf(m)), ""
 	if m.Err != nil {
 		note = m.Err.Error()
@@ -61,7 +63,7 @@ func (s *session) addFrame(m *maple.Message) {
 func (s *session) addEvent(m *maple.Message) {
 	if finding, ok := m.Event.(*maple.Finding); ok {
 		s.findings.add(s.encode(finding))
-	} else if m.Event != nil {
+	} else if m.Event != nil && m.Index <= s.index { // or its frame was dropped
 		details, err := redact.JSON(s.viewOf(m), m.Event)
 		s.err = cmp.Or(s.err, err)
 		// As text, since JavaScript would round a 64-bit number.
