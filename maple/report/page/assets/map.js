@@ -6,8 +6,8 @@ const roles = new Map([
   ["npc", { color: palette.green, sign: "■", corners: 4, turn: 0.5, radius: 6 }],
   ["mob", { color: palette.red, sign: "▲", corners: 3, turn: 0, radius: 6.5 }],
   ["player", { color: palette.purple, sign: "●", corners: 20, turn: 0, radius: 5.5 }],
-  ["self", { color: palette.blue, sign: "●", corners: 20, turn: 0, radius: 7 }],
   ["drop", { color: palette.yellow, sign: "◆", corners: 4, turn: 0, radius: 5 }],
+  ["self", { color: palette.blue, sign: "◉", corners: 20, turn: 0, radius: 8, ring: true }], // which shows what it stands on
 ]);
 const roleOf = name => roles.get(name) ?? roles.get("object");
 const layerOf = name => [...roles.keys()].indexOf(name);
@@ -45,14 +45,14 @@ function drawTrail(g, points) {
 }
 
 function drawMarker({ g, ink }, { track, at: [x, y] }) {
-  const { color, corners, turn, radius } = roleOf(track.role);
+  const { color, corners, turn, radius, ring } = roleOf(track.role);
   g.beginPath();
   for (let i = 0; i < corners; i++) {
     const angle = 2 * Math.PI * (i + turn) / corners;
     g.lineTo(x + radius * Math.sin(angle), y - radius * Math.cos(angle));
   }
   g.closePath();
-  Object.assign(g, { fillStyle: color, strokeStyle: ink.card, lineWidth: 2 }).stroke();
+  Object.assign(g, { fillStyle: ring ? `${color}55` : color, strokeStyle: ring ? color : ink.card, lineWidth: 2.5 }).stroke();
   g.fill();
 }
 
@@ -87,7 +87,7 @@ function drawMap() {
   // Only what the selected frame names gets a label.
   const named = new Set(fieldsOf(state.frame).map(field => field.value));
   for (const { track, at: [x, y] } of markers) {
-    if (named.has(track.name)) write(g, ink.text, track.name, clamp(x, 30, width - 30), y - 10, "center");
+    if (named.has(track.name)) write(g, ink.text, track.name, clamp(x, 30, width - 30), y - 12, "center");
   }
 }
 

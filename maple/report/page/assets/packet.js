@@ -18,5 +18,5 @@ on("frame", () => {
   Object.assign(byId("packet-note"), { className: kind.coverage, textContent: kind.note });
   fill("links", frame.links.map(linkButton));
   byId("event-view").hidden = !frame.events.length;
-  fill("events", frame.events.map(event => element("p", "", event.kind, " ", span("muted", event.details))));
+  fill("events", frame.events.map(event => element("p", "", event.kind, " ", span("muted", event.details === "{}" ? "" : event.details))));
 });

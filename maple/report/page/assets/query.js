@@ -31,7 +31,7 @@ function mentions(term) {
   const inKind = remembered(kind => kind.name.toLowerCase().includes(term));
   const inShape = remembered(shape => shape.some(field => field.path.toLowerCase().includes(term)));
   // An alias is a whole word: mob:3 is not in mob:31.
-  const pattern = new RegExp(term.replace(/[^\w\s]/g, c => /[\\^$.*+?()[\]{}|]/.test(c) ? `\\${c}` : c) + (/^\w+:\d+$/.test(term) ? "(?!\\d)" : ""), "i");
+  const pattern = new RegExp(term.replace(/[\\^$.*+?()[\]{}|]/g, "\\$&") + (/^\w+:\d+$/.test(term) ? "(?!\\d)" : ""), "i");
   return frame => inKind(frame.kind) || inShape(frame.shape) || pattern.test(frame.values) ||
     frame.events.some(event => pattern.test(event.kind) || pattern.test(event.details));
 }

@@ -41,7 +41,7 @@ function showCorrelations({ correlations }) {
   byId("exchanges").hidden = !used.length;
   fill("correlations", used.map(([name, record]) => {
     const row = element("tr", "",
-      element("td", "", button("plain", () => filterBy("search", `request:${name}`), name)),
+      element("td", "", button("plain", () => filterBy("search", `request:${name}`), name.replaceAll("_", " "))),
       element("td", record.mismatched ? "warning" : "", `${grouped(record.matched)}/${grouped(record.requests)}`),
       element("td", "", record.matched + record.mismatched ? duration(record.latency.mean_ms * 1000) : "–"));
     row.title = ["mismatched", "unmatched", "pending", "cancelled", "dropped"].map(key => `${record[key]} ${key}`).join(", ");

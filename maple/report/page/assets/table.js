@@ -14,12 +14,12 @@ function tableRow(frame, place) {
   const { kind, links: [link] } = frame;
   const linked = frame.links.some(({ other }) => other === state.frame);
   const row = element("div", linked ? "row linked" : "row",
-    span("muted", frame.index), span("muted", (frame.time / 1e6).toFixed(frame.time < 1e9 ? 3 : 1)), span(kind.sender, kind.sender), span("muted", kind.label),
+    span("muted", frame.index), span("muted", (frame.time / 1e6).toFixed(frame.time < 1e9 ? 3 : 1)), span(kind.sender, kind.sender[0].toUpperCase()), span("muted", kind.label),
     span(kind.coverage === "full" ? "" : kind.coverage, dot(categoryColor(kind.category)), kind.name), span("muted", frame.length),
     span(link?.mismatched ? "warning" : "", link ? `${link.isRequest ? "↓" : "↑"} ${duration(link.latency)}` : ""), span("muted", preview(frame)));
   return Object.assign(row, {
     id: `frame-${frame.index}`, role: "option", ariaSelected: frame === state.frame, ariaPosInSet: place + 1, ariaSetSize: state.shown.length,
-    title: `${kind.name}: ${kind.category}, ${kind.coverage}`, onclick: () => selectFrame(frame),
+    title: `${kind.name} from the ${kind.sender}: ${kind.category}, ${kind.coverage}`, onclick: () => selectFrame(frame),
   });
 }
 
@@ -28,6 +28,8 @@ function drawTable() {
   byId("rows").style.transform = `translateY(${first * rowHeight}px)`;
   fill("rows", state.shown.slice(first, first + rowsInSight() + 2 * spareRows).map((frame, i) => tableRow(frame, first + i)));
 }
+
+on("session", () => byId("packets").style.setProperty("--index-width", `${String(state.session.frames.at(-1)?.index ?? 0).length + 0.2}ch`));
 
 on("shown", () => {
   byId("rows").style.transform = ""; // or it would keep the old extent
