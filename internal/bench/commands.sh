@@ -1,0 +1,23 @@
+#!/usr/bin/env bash
+# Times the maple command as a whole process. It needs hyperfine, GNU time, tshark and taskset.
+set -euo pipefail
+cd "$(dirname "$0")/../.."
+dir=$(mktemp -d)
+trap 'rm -r "$dir"' EXIT
+go build -o "$dir/maple" ./cmd/maple
+go run ./internal/bench/captures "$dir"
+cd "$dir"
+
+compare() { hyperfine --shell=none --style basic --warmup 1 --runs 7 "$@"; }
+
+compare "./maple analyze session.pcapng" "tshark -r session.pcapng -q -z follow,tcp,raw,0"
+for command in "analyze" "dump --json"; do
+  compare "./maple $command session.pcapng" "./maple $command tenfold.pcapng"
+  for file in session tenfold; do
+    # shellcheck disable=SC2086 # the command is two words
+    /usr/bin/time -f "$command $file: peak %M KiB" ./maple $command $file.pcapng >/dev/null
+  done
+done
+compare "taskset -c 0,1 ./maple analyze many.pcapng" "taskset -c 0 ./maple analyze many.pcapng"
+cmp <(taskset -c 0,1 ./maple analyze --json many.pcapng) <(taskset -c 0 ./maple analyze --json many.pcapng)
+echo "one core and two give the same output"
