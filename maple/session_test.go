@@ -157,7 +157,7 @@ func TestPrintingAMessageShowsNoContent(t *testing.T) {
 func TestManualClockRunsTimersAtTheirOwnTime(t *testing.T) {
 	s := open(t, toyStages.Then(nil))
 	var fired []time.Duration
-	note := func(maple.Writer) error { fired = append(fired, s.Now().Sub(epoch)); return nil }
+	note := func(w maple.Writer) error { fired = append(fired, s.Now().Sub(epoch)); return w.Emit(&noted{}) }
 	require.NoError(t, s.Do(func(maple.Writer) error {
 		s.AfterFunc(3*time.Second, note)
 		s.AfterFunc(time.Second, note)
@@ -183,7 +183,7 @@ func TestWallClockTimersStopAtClosing(t *testing.T) {
 				w.Close()
 			}
 			s.AfterFunc(time.Second, beat)
-			return nil
+			return w.Emit(&noted{})
 		}
 		s, err := maple.NewSession(t.Context(), new(journal), maple.Config{})
 		require.NoError(t, err)

@@ -136,7 +136,7 @@ func TestNoDefaultOutputHasASecret(t *testing.T) {
 	for _, secret := range append(readCosmicFacts(t).Secrets, "127.0.0.1") {
 		assert.Contains(t, revealed, secret)
 		for _, form := range []string{"%s", "%x", "% x"} {
-			assert.False(t, strings.Contains(all.String(), fmt.Sprintf(form, secret)), "%s as %q", secret, form)
+			assert.Zero(t, strings.Count(all.String(), fmt.Sprintf(form, secret)), "%s as %q", secret, form)
 		}
 	}
 }

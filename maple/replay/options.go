@@ -7,7 +7,7 @@ import (
 	"github.com/maplewire/maplewire/maple"
 )
 
-// Forever, as [Options.HoldOpen], keeps a connection until the client closes it.
+// Forever is the [Options.HoldOpen] that keeps a connection until the client closes it.
 const Forever time.Duration = math.MaxInt64
 
 const defaultReadTimeout = 5 * time.Minute

@@ -77,10 +77,12 @@ func (s *server) stop() {
 func serve() error {
 	var open atomic.Int64
 	count := maple.Tap(maple.HandlerFunc(func(_ maple.Writer, m maple.Message) error {
-		if m.Kind == maple.KindOpen {
+		switch m.Kind {
+		case maple.KindOpen:
 			open.Add(1)
-		} else if m.Kind == maple.KindClose {
+		case maple.KindClose:
 			open.Add(-1)
+		default:
 		}
 		return nil
 	}))
