@@ -37,9 +37,11 @@ type replayFlags struct {
 }
 
 func newReplay() *cobra.Command {
+	policies := new(policyFlags)
 	f := &replayFlags{parts: []replayPart{
 		// Each is applied once the source is loaded, the edits are known and the frames are resolved.
-		new(policyFlags),
+		policies,
+		&mobMoveFlags{policies: policies},
 	}}
 	cmd := &cobra.Command{
 		Use:   "replay",
@@ -158,7 +160,7 @@ func (f *replayFlags) settings(s *replaySetup, script *replay.Script) keys {
 	if f.source.pcap != "" {
 		source = "pcap"
 	}
-	for _, gap := range o.GapDelays {
+	for _, gap := range f.options.GapDelays {
 		gaps = append(gaps, gap.Seconds())
 	}
 	settings := keys{

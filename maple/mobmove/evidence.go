@@ -26,7 +26,7 @@ const (
 // zero value is empty. Serve it nothing more once a [Planner] has it.
 //
 // In v83 it also learns from the client's [packet.MobMove], since a server of that
-// version relays those paths as they are, and only to the other players.
+// version relays the same steps, and only to the other players.
 type Evidence struct {
 	mu        sync.Mutex // a capture's sessions run in parallel
 	counts    Index

@@ -20,7 +20,7 @@ type subject struct {
 	id       packet.MobID
 	template uint32
 	epoch    int
-	pose     fold.Maybe[Pose]
+	pose     *Pose // nil if not known
 }
 
 func onlyMob(world *fold.WorldState) (subject, *Error) {
@@ -43,9 +43,12 @@ func (s subject) in(world *fold.WorldState) *fold.Mob {
 	return nil
 }
 
-func poseOf(mob *fold.Mob) fold.Maybe[Pose] {
+func poseOf(mob *fold.Mob) *Pose {
 	at, known := mob.Point()
-	return fold.Maybe[Pose]{Value: Pose{Target{at.X, at.Y, mob.FootholdID}, mob.Stance}, Known: known}
+	if !known {
+		return nil
+	}
+	return &Pose{Target{at.X, at.Y, mob.FootholdID}, mob.Stance}
 }
 
 // A leg is one packet of a plan.
@@ -68,9 +71,9 @@ func (e *Evidence) plan(m Move, mob subject) ([]leg, *Error) {
 		}
 		return lay([]*path{{frame: frame, shape: []packet.Step{standing(m.stance)}}}, m.target)
 	}
-	from, known := mob.pose.Get()
+	from := mob.pose
 	switch {
-	case !known:
+	case from == nil:
 		return nil, refuse(PositionUnknown, "the mob's position is not known")
 	case from.Foothold != m.target.Foothold:
 		return nil, refuse(WrongFoothold, "the mob is on foothold %d, not %d", from.Foothold, m.target.Foothold)

@@ -94,7 +94,7 @@ func (p *Planner) rehearse(session *maple.Session) error {
 	}
 	mob, legs := first.mob, first.legs
 	for i, move := range p.moves[1:] {
-		mob.pose = known(legs[len(legs)-1].end())
+		mob.pose = new(legs[len(legs)-1].end())
 		var refusal *Error
 		if legs, refusal = p.evidence.plan(move, mob); refusal != nil {
 			refusal.Decision = i + 2

@@ -46,7 +46,7 @@ func (s *schedule) plan(decision int) (refusal *Error) {
 	s.sent = 0
 	status.Mode, status.Template = move.mode, known(s.mob.template)
 	status.Entity = known(alias.Of(s.session).Name("mob", uint64(s.mob.id)))
-	status.Previous, status.Predicted = s.mob.pose, known(s.legs[len(s.legs)-1].end())
+	status.Previous, status.Predicted = s.mob.pose, new(s.legs[len(s.legs)-1].end())
 	status.State.Current, status.State.Target = status.Previous, status.Predicted
 	status.Evidence = make([]Citation, len(s.legs))
 	for i, l := range s.legs {
@@ -61,7 +61,7 @@ func (s *schedule) plan(decision int) (refusal *Error) {
 // aim notes in the status which leg is next.
 func (s *schedule) aim() {
 	s.status.Remaining = len(s.legs) - s.sent
-	s.status.State.Next = known(Step{Index: s.status.Sent + 1, Pose: s.legs[s.sent].end()})
+	s.status.State.Next = &Step{Index: s.status.Sent + 1, Pose: s.legs[s.sent].end()}
 	if s.status.Sent > 0 {
 		s.status.State.Phase = InProgress
 	}
@@ -111,7 +111,7 @@ func (s *schedule) end(refusal *Error) {
 		queue.Completed++
 		s.decision.Done()
 	}
-	s.status.Remaining, state.Next, state.Phase = 0, fold.Maybe[Step]{}, Complete
+	s.status.Remaining, state.Next, state.Phase = 0, nil, Complete
 	if queue.Remaining--; queue.Remaining > 0 {
 		state.Phase, queue.PlanningIndex = Planning, known(index+1)
 	}

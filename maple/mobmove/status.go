@@ -17,15 +17,16 @@ const (
 	Complete   Phase = "complete"
 )
 
-// Status is what a planner has done on one connection. What it points to is read-only.
+// Status is what a planner has done on one connection. What it points to is read-only,
+// and nil until it is known.
 type Status struct {
 	// Mode and the next five describe the latest decision that was planned.
 	Mode Mode `json:"mode"`
 	// Entity is the mob's alias.
 	Entity    fold.Maybe[string] `json:"entity"`
 	Template  fold.Maybe[uint32] `json:"template_id"`
-	Previous  fold.Maybe[Pose]   `json:"previous"`
-	Predicted fold.Maybe[Pose]   `json:"predicted"`
+	Previous  *Pose              `json:"previous"`
+	Predicted *Pose              `json:"predicted"`
 	Evidence  []Citation         `json:"evidence"`
 
 	Index Index `json:"planning_cache"`
@@ -59,10 +60,10 @@ func (l leg) citation() Citation {
 type State struct {
 	Phase Phase `json:"phase"`
 	// Current is where the fold had the mob at the latest plan or packet.
-	Current  fold.Maybe[Pose] `json:"current"`
-	Target   fold.Maybe[Pose] `json:"target"`
-	LastSent fold.Maybe[Step] `json:"last_sent_step"`
-	Next     fold.Maybe[Step] `json:"next_step"`
+	Current  *Pose `json:"current"`
+	Target   *Pose `json:"target"`
+	LastSent *Step `json:"last_sent_step"`
+	Next     *Step `json:"next_step"`
 	// PlanningFrames is how many server frames the fold had seen at the latest plan,
 	// and ConfirmedFrames how many once the latest packet was written.
 	PlanningFrames  fold.Maybe[int] `json:"planning_server_frame_count"`
@@ -87,8 +88,8 @@ type Decisions struct {
 	// PlanningIndex is the decision to be planned next, in the phase [Planning].
 	PlanningIndex fold.Maybe[int] `json:"planning_decision_index"`
 	// PendingTargets are those of the queue that have not been planned.
-	PendingTargets []Target             `json:"pending_targets"`
-	Relative       fold.Maybe[Relative] `json:"relative_policy"`
+	PendingTargets []Target  `json:"pending_targets"`
+	Relative       *Relative `json:"relative_policy"`
 }
 
 // Status returns that of the newest connection. It may be called from any goroutine.
@@ -99,9 +100,9 @@ func (p *Planner) Status() Status {
 }
 
 func (p *Planner) blank() Status {
-	queue := Decisions{
-		Total: len(p.moves), Remaining: len(p.moves), PendingTargets: p.pending(1),
-		Relative: fold.Maybe[Relative]{Value: p.options.Relative, Known: p.options.Relative.Count > 0},
+	queue := Decisions{Total: len(p.moves), Remaining: len(p.moves), PendingTargets: p.pending(1)}
+	if p.options.Relative.Count > 0 {
+		queue.Relative = new(p.options.Relative)
 	}
 	return Status{Mode: p.moves[0].mode, Index: p.evidence.counts, State: State{Phase: Planned, Queue: queue}}
 }
