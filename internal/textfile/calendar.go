@@ -22,6 +22,8 @@ func (c *Calendar) Next(clock string) (time.Time, error) {
 	at := c.last.Truncate(day).Add(parsed.Sub(parsed.Truncate(day)))
 	if c.last.Sub(at) > day/2 {
 		at = at.Add(day)
+	} else if at.Sub(c.last) > day-time.Minute && c.last.Unix() >= int64(day.Seconds()) {
+		at = at.Add(-day) // a straggler from just before midnight
 	}
 	c.last = at
 	return at, nil

@@ -194,6 +194,6 @@ func (c *connection) close(ended bool) {
 	}
 	d.runner.submit(step{to: c.session, close: true})
 	if c.state, d.sessions = ignored, d.sessions-1; c.gaps > 0 {
-		d.summary.warn("missing_bytes", "stream %d lacks %d bytes, in %d places", c.info.Stream, c.lost, c.gaps)
+		d.summary.warn("missing_bytes", "stream %d lacks %d bytes (gaps: %d)", c.info.Stream, c.lost, c.gaps)
 	}
 }

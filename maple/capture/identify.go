@@ -37,6 +37,7 @@ type search struct {
 	last   maple.Direction
 	cut    bool
 	remark string
+	known  string // another protocol that it has shown
 }
 
 func (s *search) note(in *input) {
@@ -45,7 +46,9 @@ func (s *search) note(in *input) {
 	}
 	s.last, s.cut = in.dir, in.kind == maple.KindGap
 	s.run[in.dir] = append(s.run[in.dir], in.data...)
-	s.total[in.dir] += len(in.data)
+	if s.total[in.dir] += len(in.data); s.known == "" {
+		s.known = knownProtocol(s.run[in.dir])
+	}
 }
 
 func (c *connection) identify(must bool) {
@@ -57,7 +60,7 @@ func (c *connection) identify(must bool) {
 		return
 	}
 	// HTTP may yet turn out to be a proxy's prelude. These cannot.
-	if known := knownProtocol(s.run); known != "TLS" && known != "SSH" && ((c.late || must) && c.findHeaders(must) || !must) {
+	if s.known != "TLS" && s.known != "SSH" && ((c.late || must) && c.findHeaders(must) || !must) {
 		return
 	}
 	verdict := c.describe()
@@ -134,7 +137,7 @@ func (c *connection) dropPrelude(dir maple.Direction, offset int) {
 // findHeaders looks for frames in a stream that has no greeting.
 func (c *connection) findHeaders(must bool) bool {
 	s := &c.search
-	if !c.late && knownProtocol(s.run) != "" {
+	if !c.late && s.known != "" {
 		return false
 	}
 	for _, dir := range directions {
@@ -187,11 +190,11 @@ func (c *connection) accept(dir maple.Direction) {
 }
 
 func (c *connection) describe() string {
-	switch known := knownProtocol(c.search.run); {
+	switch {
 	case c.search.total == [2]int{} && c.gaps == 0:
 		return noPayload
-	case known != "":
-		return known
+	case c.search.known != "":
+		return c.search.known
 	case c.late:
 		return noFrames
 	default:
@@ -199,17 +202,16 @@ func (c *connection) describe() string {
 	}
 }
 
-func knownProtocol(runs [2][]byte) string {
-	for _, run := range runs {
-		line, _, _ := bytes.Cut(run[:min(len(run), 2048)], []byte("\r\n"))
-		switch {
-		case len(run) >= 5 && run[0] >= 0x14 && run[0] <= 0x17 && run[1] == 3 && run[2] <= 4:
-			return "TLS"
-		case bytes.Contains(line, []byte("HTTP/1.")):
-			return "HTTP"
-		case bytes.HasPrefix(run, []byte("SSH-")):
-			return "SSH"
-		}
+func knownProtocol(run []byte) string {
+	line, _, _ := bytes.Cut(run[:min(len(run), 2048)], []byte("\r\n"))
+	switch {
+	case len(run) >= 5 && run[0] >= 0x14 && run[0] <= 0x17 && run[1] == 3 && run[2] <= 4:
+		return "TLS"
+	case bytes.Contains(line, []byte("HTTP/1.")):
+		return "HTTP"
+	case bytes.HasPrefix(run, []byte("SSH-")):
+		return "SSH"
+	default:
+		return ""
 	}
-	return ""
 }

@@ -29,7 +29,11 @@ type line struct {
 
 var eventKind = regexp.MustCompile(`^\w+$`)
 
-func isTranscript(head []byte) bool { return bytes.HasPrefix(textfile.Head(head), []byte("{")) }
+// isTranscript also looks past the brace, with which a binary file may start by chance.
+func isTranscript(head []byte) bool {
+	rest, ok := bytes.CutPrefix(textfile.Head(head), []byte("{"))
+	return ok && bytes.HasPrefix(bytes.TrimSpace(rest), []byte(`"`))
+}
 
 // transcriptReader takes a second "connect", or data after "close", for a second stream, as
 // in files joined by cat.
@@ -52,7 +56,7 @@ func (r *transcriptReader) read(text []byte) error {
 	var l line
 	// A decoder, unlike Unmarshal, tells a line that is cut short from a wrong one.
 	decoder := json.NewDecoder(bytes.NewReader(text))
-	if err := decoder.Decode(&l); err != nil {
+	if err := decoder.Decode(&l); err != nil && !isForeign(text, &l) {
 		return fmt.Errorf("it is no transcript record: %w", err)
 	}
 	switch {
@@ -84,6 +88,16 @@ func (r *transcriptReader) read(text []byte) error {
 		return nil
 	}
 	return r.log.feed(r.current, in)
+}
+
+// isForeign reports whether text is a record whose other keys do not matter, and reads
+// the two that do. Other writers' events may use our keys in their own way.
+func isForeign(text []byte, l *line) bool {
+	common := struct {
+		Event     *string `json:"event"`
+		Timestamp **int64 `json:"timestamp_ns"`
+	}{&l.Event, &l.Timestamp}
+	return json.Unmarshal(text, &common) == nil && l.Event != "data" && l.Event != "runtime_event"
 }
 
 func (r *transcriptReader) connect(text []byte) {

@@ -62,7 +62,7 @@ func (n *Numbering[T]) Find(s *segment.Segment) (c *Conversation[T], side int, r
 		n.All, n.current[ends] = append(n.All, c), c
 	}
 	if n.latest = c; s.SYN {
-		c.setBase(side, s.Seq)
+		c.base[side], c.hasBase[side] = s.Seq, true // a new SYN-ACK replaces the base
 	}
 	if c.setBase(side, s.Seq-1); s.ACK {
 		c.setBase(1-side, s.Ack-1)

@@ -1,0 +1,59 @@
+package capture_test
+
+import (
+	"bytes"
+	"slices"
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"github.com/maplewire/maplewire/maple/capture"
+)
+
+func TestARefusalNamesItsLimit(t *testing.T) {
+	t.Parallel()
+	const huge = uint32(1<<31 - 4)
+	n, mebibyte := ng{le}, zipped(ng{le}.block(0xBAD, make([]byte, 1<<20)))
+	for _, test := range []struct {
+		want string
+		file []byte
+	}{
+		{"limit of 1048576 bytes", pack(le, pcap(), []uint32{0, 0, huge, huge})},
+		{"limit of 1048576 bytes", pack(le, n.file(0, nil), []uint32{6, huge, 0})},
+		{"impossible length", append(n.file(0, nil), n.block(6, []uint32{0, 0, 0, huge, huge})...)},
+		{"limit of 4096 interfaces", append(n.section(0), bytes.Repeat(n.device(1), 4097)...)},
+		{"larger than the limit", pack(le, msb(0x2027), epochTicks, huge, [3]byte{})},
+		{"line 1 is longer than the limit of 24 MiB", bytes.Repeat([]byte(`{"`), 12<<20+1)},
+		{"limit of 500 times its size", append(zipped(n.section(0)), bytes.Repeat(mebibyte, 70)...)},
+	} {
+		assert.ErrorContains(t, read(t, test.file).err, test.want)
+	}
+}
+
+func TestTooManyOpenSessionsAreRefused(t *testing.T) {
+	t.Parallel()
+	var segs []seg
+	for n := range 32768 + 1 {
+		segs = append(segs, dial(host(n), server, 1).say(0, ack, clientHello).segs[1:]...)
+	}
+	summary, err := capture.Options{Raw: true}.Serve(t.Context(), bytes.NewReader(pcap(segs...)), discard)
+	assert.EqualError(t, err, "more than the limit of 32768 sessions are open at once")
+	assert.Equal(t, 32768, summary.Sessions)
+}
+
+// More connections than may wait for a verdict open at each early step of the session.
+func TestOneSessionAmongThousandsOfConnections(t *testing.T) {
+	t.Parallel()
+	segs, want := login(t)
+	var crowd []seg
+	for n := range 9000 {
+		crowd = append(crowd, seg{at: epoch, src: host(n), dst: server, flags: ack, data: []byte("idle")})
+	}
+	for _, at := range []int{0, 1, 3, 4, 5} {
+		r := read(t, pcap(slices.Concat(segs[:at], crowd, segs[at:])...))
+		require.NoError(t, r.err, at)
+		assert.Equal(t, want, r.frames(), at)
+		assert.Len(t, r.verdicts(), 9001, at)
+	}
+}
