@@ -32,7 +32,7 @@ const (
 // maple.PACKET.FIELD for the fields of the tables' layouts, which it finds by sampling
 // them. Other fields are shown too, and filtered as maple.field == "PACKET.FIELD=VALUE".
 func WriteDissector(w io.Writer, tables ...*wire.Table) error {
-	found := filters{}
+	found := filters{filterName("") + ".unread": classOf(wire.TypeBytes)}
 	for _, table := range tables {
 		for _, l := range table.Layouts() {
 			found.sample(table, l)
@@ -53,11 +53,15 @@ func (fs filters) sample(table *wire.Table, l *wire.Layout) {
 	random := rand.New(rand.NewPCG(uint64(l.Opcode), 0)) //nolint:gosec // the output is to be repeatable
 	for quiet := 0; quiet < samplesWithoutNews; quiet++ {
 		b, err := table.Sample(l, random)
-		if err != nil {
+		if err != nil { // as for an opcode that has only a name
+			fs[filterName(l.Name)+".unread"] = classOf(wire.TypeBytes)
 			return
 		}
 		known := len(fs)
-		if fs.add(filterName(l.Name), table.Fields(l.Connection, l.Dir, b)); len(fs) > known {
+		fs.add(filterName(l.Name), table.Fields(l.Connection, l.Dir, b))
+		// A list that is as long as the packet allows is empty in a sample.
+		fs.add(filterName(l.Name), table.Fields(l.Connection, l.Dir, append(b, make([]byte, 32)...)))
+		if len(fs) > known {
 			quiet = 0
 		}
 	}
