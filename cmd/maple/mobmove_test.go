@@ -88,3 +88,18 @@ func TestMobMovesAreCheckedBeforeListening(t *testing.T) {
 		assert.Equal(t, exitUsage, replayWith(flags).code, flags)
 	}
 }
+
+func TestOnlyGeneratedHeartbeatsMoveTheMob(t *testing.T) {
+	world := mapletest.World(packet.Classic300)
+	server := startListener(t, append([]string{"replay", "--transcript", testdata("classic300-world.jsonl")}, strings.Fields(
+		"--keep-world-open --hold-open-seconds 600 --send-after-transcript 0a00 --world-heartbeat-interval-seconds 0.01 "+
+			"--emit-mob-movement-auto-path 190:-200:7 --mob-movement-relative-policy 1:2:-60:0:7 --mob-movement-policy-trigger matched-heartbeat")...)...)
+	client := mapletest.Dial(t, server.address, packet.World)
+	client.Play(world)
+	assert.Equal(t, 190, mapletest.Expect[*packet.MobMoved](client).Path.End().X)
+	mapletest.Expect[*packet.Heartbeat](client)
+	client.Send(&packet.HeartbeatReply{}, &packet.HeartbeatReply{}) // the first is to the script's probe
+	assert.Equal(t, 160, mapletest.Expect[*packet.MobMoved](client).Path.End().X)
+	client.Finish()
+	assert.Contains(t, server.get(t, "/api/v1/status"), `"matched_events_observed":1,`)
+}
