@@ -2,7 +2,7 @@
 // not understood, judges a declared layout, and proposes one in the layout-file language.
 //
 //	samples := &discover.Collector{Knowledge: discover.MapleStory}
-//	_, err := capture.ServeFile(ctx, path, stages.Then(samples))
+//	err := capture.ServeFile(ctx, path, stages.Then(samples))
 //	for _, opcode := range samples.Opcodes() {
 //		proposal, err := opcode.Propose(discover.Options{})
 //		...

@@ -6,9 +6,10 @@ import (
 )
 
 const (
-	maxElement  = 256  // the size of a list's element
-	maxElements = 2048 // how many are studied
-	maxMargin   = 16   // the bytes on either side of a string in an element
+	maxElement      = 256  // the size of a list's element
+	maxInnerElement = 32   // the same, if more of varying length follows the list
+	maxElements     = 2048 // how many are studied
+	maxMargin       = 16   // the bytes on either side of a string in an element
 )
 
 // list finds a count that explains the lengths of the rows, and the elements behind it.
@@ -43,29 +44,44 @@ func repeat(children []*node) *node {
 
 // fixedElements finds the size of element after which the rows make sense again.
 func (in *inference) fixedElements(body rows, counts []uint64) (*node, rows) {
-	for _, settled := range []func(rows) bool{rows.even, resumes} {
-		for size := 1; size <= maxElement; size++ {
-			rest := skipElements(body, counts, size)
-			if rest == nil {
-				break
-			}
-			if !settled(rest) {
-				continue
-			}
-			var elements rows
-			for i, r := range body {
-				elements = appendElements(elements, r, int(counts[i]), size)
-			}
-			if size == 1 {
-				return &node{text: "bytes[@] %s", name: "data", bytes: len(elements)}, rest
-			}
-			return repeat(in.numbers(elements, size)), rest
-		}
-		if len(histogram(counts)) < 3 {
-			break // too little to tell a list that is not last from chance
+	// Any two lengths lie on a line, so two close counts are more likely a selector.
+	varied := len(histogram(counts)) > 2
+	if !varied && slices.Max(counts)-slices.Min(counts) < 3 {
+		return nil, nil
+	}
+	size := lastListSize(body, counts)
+	for guess := 1; size == 0 && varied && guess <= maxInnerElement; guess++ {
+		if rest := skipElements(body, counts, guess); rest == nil {
+			break
+		} else if resumes(rest) {
+			size = guess
 		}
 	}
-	return nil, nil
+	if size == 0 {
+		return nil, nil
+	}
+	rest := skipElements(body, counts, size)
+	if size == 1 {
+		return &node{text: "bytes[@] %s", name: "data", bytes: body.size() - rest.size()}, rest
+	}
+	var elements rows
+	for i, r := range body {
+		elements = appendElements(elements, r, int(counts[i]), size)
+	}
+	return repeat(in.numbers(elements, size)), rest
+}
+
+// lastListSize returns the size of element that leaves the rows equally long, or 0.
+func lastListSize(body rows, counts []uint64) int {
+	low, high := slices.Index(counts, slices.Min(counts)), slices.Index(counts, slices.Max(counts))
+	size := (body[high].len() - body[low].len()) / int(counts[high]-counts[low])
+	if size < 1 || size > maxElement {
+		return 0
+	}
+	if rest := skipElements(body, counts, size); rest == nil || !rest.even() {
+		return 0
+	}
+	return size
 }
 
 // resumes reports whether the rows start with a counted string, or with a last list.
@@ -77,16 +93,7 @@ func resumes(rs rows) bool {
 		return false
 	}
 	counts := rs.column(0, 1)
-	low, high := slices.Index(counts, slices.Min(counts)), slices.Index(counts, slices.Max(counts))
-	if len(histogram(counts)) < 3 {
-		return false
-	}
-	size := (rs[high].len() - rs[low].len()) / int(counts[high]-counts[low])
-	if size < 1 {
-		return false
-	}
-	rest := skipElements(rs, counts, size)
-	return rest != nil && rest.even()
+	return len(histogram(counts)) > 2 && lastListSize(rs.skip(1), counts) > 0
 }
 
 // skipElements returns nil if a row is too short.
@@ -109,11 +116,20 @@ func appendElements(elements rows, r row, count, size int) rows {
 
 // textElements finds elements that are one string between fixed fields.
 func (in *inference) textElements(body rows, counts []uint64) (*node, rows) {
-	for before := range maxMargin + 1 {
+	var filled rows
+	for i, r := range body {
+		if counts[i] > 0 {
+			filled = append(filled, r)
+		}
+	}
+	for before := range min(maxMargin+1, filled.shortest()) {
 		for _, form := range textForms {
+			if !form.fits(filled, before) {
+				continue
+			}
 			for after := range maxMargin + 1 {
 				elements, rest := walkElements(body, counts, form, before, after)
-				if rest == nil || !rest.even() || !form.fits(elements, before) {
+				if rest == nil || !rest.even() {
 					continue
 				}
 				text, behind := form.cut(elements, before)

@@ -40,6 +40,13 @@ func (rs rows) lengths() []int  { return each(rs, row.len) }
 func (rs rows) shortest() int   { return slices.Min(rs.lengths()) }
 func (rs rows) even() bool      { return constant(rs.lengths()) }
 
+func (rs rows) size() (total int) {
+	for _, r := range rs {
+		total += r.len()
+	}
+	return total
+}
+
 func (rs rows) column(offset, width int) []uint64 {
 	return each(rs, func(r row) uint64 { return r.uint(offset, width) })
 }

@@ -94,10 +94,7 @@ func (in *inference) tail(rs rows, depth int) []*node {
 
 // opaque gives up on what is left of the rows.
 func opaque(rs rows) []*node {
-	total := 0
-	for _, r := range rs {
-		total += r.len()
-	}
+	total := rs.size()
 	if total == 0 {
 		return nil
 	}

@@ -17,6 +17,9 @@ type textForm struct {
 	least int
 }
 
+// maxUncounted is the most bytes in a string that has no count.
+const maxUncounted = 1024
+
 var textForms = []textForm{
 	{wire.LStr, 4, 1, true, 2},
 	{wire.Str, 2, 1, false, 3},
@@ -33,7 +36,7 @@ func (f textForm) read(r row) (size, characters int) {
 		return 0, 0
 	}
 	if size = f.count + int(min(r.uint(0, f.count), maxSampleSize))*f.unit; f.count == 0 {
-		for size+f.unit <= len(b) && f.legible(b[size:size+f.unit]) {
+		for size+f.unit <= min(len(b), maxUncounted) && f.legible(b[size:size+f.unit]) {
 			size += f.unit
 		}
 		size += f.unit
