@@ -24,7 +24,7 @@ func MapleStory(s *maple.Session, b []byte) []wire.Field {
 	}
 	at, placed := world.Player.Point()
 	switch {
-	case placed && int(int16(n)) == int(at.X) && int(int16(n>>16)) == int(at.Y):
+	case placed && int(int16(n)) == at.X && int(int16(n>>16)) == at.Y:
 		return []wire.Field{{Name: "player_x", Type: wire.I16}, {Name: "player_y", Type: wire.I16}}
 	case n == world.MapID.Value:
 		return []wire.Field{{Name: "map_id", Type: wire.U32}}

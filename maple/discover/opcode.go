@@ -69,6 +69,9 @@ type Neighbour struct {
 	Frames int
 }
 
+// String returns the key and the name.
+func (n Neighbour) String() string { return strings.TrimSpace(n.Key.String() + " " + n.Name) }
+
 // sample is a frame that was kept. It never changes.
 type sample struct {
 	bytes    []byte

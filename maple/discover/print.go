@@ -85,7 +85,7 @@ func (v Variant) describe() string {
 func (o *Opcode) describe(neighbours []Neighbour) string {
 	var parts []string
 	for _, n := range neighbours[:min(len(neighbours), neighboursShown)] {
-		parts = append(parts, fmt.Sprintf("%s %.0f%%", strings.TrimSpace(n.Key.String()+" "+n.Name), 100*float64(n.Frames)/float64(o.Frames)))
+		parts = append(parts, fmt.Sprintf("%s %.0f%%", n, 100*float64(n.Frames)/float64(o.Frames)))
 	}
 	return cmp.Or(strings.Join(parts, ", "), "nothing")
 }
