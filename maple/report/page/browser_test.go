@@ -31,6 +31,7 @@ func TestUsingThePage(t *testing.T) {
 		{`point("pointermove", named("#fields .field", "item_id")), lit()`, "0008 item_id u32 2000000 | 80 84 1e 00"},
 		{`point("pointermove", all("#bytes .digits span")[7]), lit()`, "0006 slot i16 1 | 01 00"},
 		{`show(30), point("pointermove", named("#fields .field", "oid")), lit()`, "0002 oid u32 mob:1 | ·· ·· ·· ··"},
+		{`show(12), text("#events p")`, "player_stats_updated changes={current_hp={current=120 previous=70}}"},
 
 		// Requests and answers.
 		{`show(8), text("#links button")`, "↓ Answered by #9 pong after 30 ms (heartbeat)"},
@@ -61,7 +62,7 @@ func TestUsingThePage(t *testing.T) {
 		// The map and the stats.
 		{`show(0), label("#map")`, "No position is known"},
 		{`show(34), label("#map").includes("mob mob:1 (210100) at 160, -200")`, "true"},
-		{`texts("#roles > span")`, "◉ self,◆ drop 2,▲ mob 1,■ npc 1"},
+		{`texts("#roles > span")`, "◉ self,◆ 2 drops,▲ 1 mob,■ 1 npc"},
 		{`show(7), painted("#map", 0x2fa66a)[0] < painted("#map", 0xe5505b)[0]`, "true"},
 		{`point("click", one("#map"), ...painted("#map", 0xe5505b)), one("#search").value`, "mob:1"},
 		{`show(36), painted("#map", 0xe5505b)`, "null"},

@@ -11,7 +11,7 @@ const roles = new Map([
 ]);
 const roleOf = name => roles.get(name) ?? roles.get("object");
 const layerOf = name => [...roles.keys()].indexOf(name);
-const trailLength = 200, mapPadding = 22, leastExtent = 40;
+const trailLength = 200, mapPadding = 22, leastExtent = 40, mostLabels = 6;
 
 let markers = []; // those drawn, with their places on the canvas
 
@@ -56,6 +56,19 @@ function drawMarker({ g, ink }, { track, at: [x, y] }) {
   g.fill();
 }
 
+// drawLabels names what the selected frame names, each label clear of the others.
+function drawLabels({ g, width, height, ink }) {
+  const named = new Set(fieldsOf(state.frame).map(field => field.value)), taken = [];
+  for (const { track, at } of markers.filter(marker => named.has(marker.track.name)).slice(-mostLabels)) {
+    const x = clamp(at[0], 30, width - 30), step = at[1] > height / 3 ? -13 : 13;
+    let y = at[1] + (step < 0 ? -12 : 20);
+    while (taken.some(other => Math.abs(other.x - x) < 60 && Math.abs(other.y - y) < 12)) y += step;
+    taken.push({ x, y });
+    Object.assign(g, { strokeStyle: ink.card, lineWidth: 4, lineJoin: "round", textAlign: "center" }).strokeText(track.name, x, y);
+    write(g, ink.text, track.name, x, y, "center");
+  }
+}
+
 const describeMarker = ({ track, point }) => `${track.role} ${track.name}${track.template ? ` (${track.template})` : ""} at ${point[1]}, ${point[2]}`;
 
 function drawMap() {
@@ -68,7 +81,7 @@ function drawMap() {
   fill("roles", [...tally(markers, marker => marker.track.role)].reverse().map(([role, count]) => {
     const sign = span("", `${roleOf(role).sign} `);
     sign.style.color = roleOf(role).color;
-    return span("", sign, role === "self" ? role : `${role} ${count}`);
+    return span("", sign, role === "self" ? role : counted(count, role));
   }));
 
   const canvas = pen("map"), { g, width, height, ink } = canvas;
@@ -84,11 +97,7 @@ function drawMap() {
     if (end) drawTrail(g, points.slice(Math.max(0, end - trailLength), end).map(project));
   }
   for (const marker of markers) drawMarker(canvas, marker);
-  // Only what the selected frame names gets a label.
-  const named = new Set(fieldsOf(state.frame).map(field => field.value));
-  for (const { track, at: [x, y] } of markers) {
-    if (named.has(track.name)) write(g, ink.text, track.name, clamp(x, 30, width - 30), y - 12, "center");
-  }
+  drawLabels(canvas);
 }
 
 const markersAt = event => markers.filter(({ at }) => at && Math.hypot(at[0] - event.offsetX, at[1] - event.offsetY) < 9);

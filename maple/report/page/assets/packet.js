@@ -5,6 +5,10 @@ function linkButton({ other, isRequest, latency, name, mismatched }) {
     ` after ${duration(latency)} `, span("muted", `(${name})`), mismatched ? span("warning", " mismatched") : "");
 }
 
+// readable writes a JSON object as the table writes fields.
+const readable = json => json.replace(/^\{(.*)\}$/s, "$1")
+  .replace(/"((?:[^"\\]|\\.)*)"(:?)|,/g, (token, text, isKey) => isKey ? `${text}=` : token === "," ? " " : token);
+
 on("frame", () => {
   const { frame } = state;
   byId("packet").hidden = !frame;
@@ -18,5 +22,5 @@ on("frame", () => {
   Object.assign(byId("packet-note"), { className: kind.coverage, textContent: kind.note });
   fill("links", frame.links.map(linkButton));
   byId("event-view").hidden = !frame.events.length;
-  fill("events", frame.events.map(event => element("p", "", event.kind, " ", span("muted", event.details === "{}" ? "" : event.details))));
+  fill("events", frame.events.map(event => element("p", "", event.kind, " ", span("muted", readable(event.details)))));
 });

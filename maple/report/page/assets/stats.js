@@ -9,13 +9,14 @@ let outlines = []; // traced when the session or the size changes, and not at ea
 function outline({ points }, column, width, height) {
   const { frames, duration: end } = state.session, line = new Path2D(), area = new Path2D();
   const most = points.reduce((n, [, value = 0, max = 0]) => Math.max(n, value, max), 1);
-  const least = points.reduce((n, [, value = 0]) => Math.min(n, value), 0);
+  // A stat with no maximum, such as experience, is plotted from its lowest value.
+  const least = points.reduce((n, [, value = n, max]) => Math.min(n, max ? 0 : value, value), most - 1);
   // Of the steps that share a pixel, the lowest and the highest are enough.
   let reached = { x: -1 };
   points.forEach((point, i) => {
     if (point.length === 1 || (column === 2 && !point[2])) return;
     const from = Math.round(xOfTime(frames[point[0]].time, width)), to = Math.round(xOfTime(frames[points[i + 1]?.[0]]?.time ?? end, width));
-    const y = height * (most - point[column]) / (most - least);
+    const y = Math.round(height * (most - point[column]) / (most - least));
     if (reached.x !== from) reached = { x: from, top: Infinity, bottom: -Infinity };
     if (from === to && reached.top <= y && y <= reached.bottom) return;
     Object.assign(reached, { top: Math.min(reached.top, y), bottom: Math.max(reached.bottom, y) });
