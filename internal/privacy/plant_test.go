@@ -50,7 +50,7 @@ func (k marker) spellings() []string {
 	all := []string{
 		k.text, hex.EncodeToString([]byte(k.text)), strings.Join(strings.Split(k.text, ""), "\x00"),
 		fmt.Sprint(k.number), fmt.Sprintf("%x", k.number), fmt.Sprint(k.number >> 8),
-		string(b), hex.EncodeToString(b), fmt.Sprintf("% x", b), strings.Trim(fmt.Sprint(b), "[]"),
+		string(b), hex.EncodeToString(b), fmt.Sprintf("% x", b), strings.Trim(fmt.Sprintf("%d", b), "[]"),
 		fmt.Sprintf("%d.%d.%d.%d", b[0], b[1], b[2], b[3]), base64.StdEncoding.EncodeToString(bytes.Repeat(b, 2)[:6]),
 		string(binary.AppendUvarint(nil, uint64(k.number))),
 	}

@@ -13,6 +13,7 @@ import (
 	"path/filepath"
 	"slices"
 	"testing"
+	"time"
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
@@ -278,6 +279,17 @@ func TestMapleSharkLogHasTheKnownBytes(t *testing.T) {
 	assert.Equal(t, "\x27\x20\x0a10.0.0.2:2\x01\x00\x0a10.0.0.1:1\x02\x00\x08\x53\x00\x011", string(header))
 	assert.Regexp(t, "^.{16}10000000ffff000e00530001003146727a0152307801080000000052307801"+
 		".{16}01000000341201ab46727a01.{8}$", hex.EncodeToString(records))
+}
+
+func TestALogWithNoDatesGivesAMapleSharkLogThatCanBeRead(t *testing.T) {
+	var file memoryFile
+	w := export.NewMapleShark(func(int) (io.WriteCloser, error) { return &file, nil }, export.Options{})
+	log := bytes.NewBufferString("[1:2:3][4] Send:  FE 7F 01 02\n")
+	_, err := capture.Options{Protocol: packet.GMS83}.Serve(t.Context(), log, games.Config{}.Game().Decode.Then(w))
+	require.NoError(t, err)
+	frames := messages(t, file.Bytes(), maple.KindFrame)
+	require.Len(t, frames, 1)
+	assert.Equal(t, "2010-01-01 01:02:03 fe7f0000", fmt.Sprintf("%s %x", frames[0].Time.UTC().Format(time.DateTime), frames[0].Bytes))
 }
 
 func TestRealLogsOfOtherVersionsKeepTheirFramesAndLoseTheirBodies(t *testing.T) {

@@ -12,6 +12,7 @@ import (
 const (
 	msbFormat   = 0x2027
 	msbGreeting = 0xFFFF // the opcode of its record
+	undatedYear = 2010
 	// unixEpoch is in .NET ticks: 100 ns since the year 1.
 	unixEpoch = 621355968000000000
 )
@@ -76,7 +77,11 @@ func (c *connection) writeMSB(out io.WriteCloser, m *maple.Message) (err error) 
 }
 
 func msbRecord(m *maple.Message, opcode uint16, body []byte, before, after cipher.IV) []byte {
-	b := le.AppendUint64(nil, uint64(m.Time.UnixNano()/100+unixEpoch))
+	at := m.Time.UTC()
+	if at.Year() == 1970 { // a log with no dates; readers know this format by a plausible one
+		at = at.AddDate(undatedYear-1970, 0, 0)
+	}
+	b := le.AppendUint64(nil, uint64(at.UnixNano()/100+unixEpoch))
 	b = append(le.AppendUint16(le.AppendUint32(b, uint32(len(body))), opcode), 0)
 	if m.Dir == maple.ClientToServer {
 		b[len(b)-1] = 1
