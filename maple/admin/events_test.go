@@ -50,12 +50,14 @@ func TestStalledReaderLosesOnlyItsOwnEvents(t *testing.T) {
 	_, body := r.send(t, get("/api/v1/events"))
 	keen := bufio.NewScanner(body)
 
-	large := &maple.Finding{Text: strings.Repeat("x", 8<<10)}
+	large := &maple.Finding{Text: strings.Repeat("x", 4<<10)}
 	for range 4000 { // more than the backlog and the kernel's buffers hold
 		g.emit(t, large)
 		require.True(t, keen.Scan())
 		require.Equal(t, "event: finding", keen.Text())
-		require.True(t, keen.Scan() && keen.Scan())
+		for keen.Scan() && keen.Text() != "" {
+			require.Contains(t, keen.Text(), `"kind":"finding"`)
+		}
 	}
 	g.client.Pass(t, g.server, unknown)
 	require.NoError(t, g.session.Close(nil))

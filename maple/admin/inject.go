@@ -8,6 +8,10 @@ import (
 	"fmt"
 	"io"
 	"net/http"
+	"strings"
+
+	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
 
 	"github.com/maplewire/maplewire/maple"
 )
@@ -70,7 +74,7 @@ func readPacket(r *http.Request) ([]byte, error) {
 	case r.ContentLength > maxBody+envelope:
 		return nil, errBodyTooLarge
 	}
-	body, err := io.ReadAll(io.LimitReader(r.Body, r.ContentLength))
+	body, err := io.ReadAll(transform.NewReader(io.LimitReader(r.Body, r.ContentLength), unicode.BOMOverride(transform.Nop)))
 	if err != nil {
 		return nil, errBadRequest
 	}
@@ -80,7 +84,7 @@ func readPacket(r *http.Request) ([]byte, error) {
 func parsePacket(body []byte) ([]byte, error) {
 	var object map[string]string
 	syntaxErr := json.Unmarshal(body, &object)
-	plaintext, hexErr := hex.DecodeString(object[hexKey])
+	plaintext, hexErr := hex.DecodeString(strings.Join(strings.Fields(object[hexKey]), ""))
 	switch {
 	case len(body) > max(maxBody, 2*len(plaintext)+envelope):
 		return nil, errBodyTooLarge

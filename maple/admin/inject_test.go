@@ -34,6 +34,13 @@ func TestInjectionNeedsExactlyOneSessionOrAChoice(t *testing.T) {
 	first.server.Pass(t, first.client, unknown)
 }
 
+func TestBodyMayBeAsAnEditorSavedIt(t *testing.T) {
+	r := start(t, admin.Config{Injection: true})
+	g := r.join(t)
+	assert.Contains(t, r.ask(t, post(packets, "\uFEFF{\r\n\t\"plaintext_hex\": \"f0 7F 01 02 03\"\r\n}\r\n")), "200")
+	g.client.Expect(t, unknown)
+}
+
 func TestInjectionWaitsForTheScriptAndTheGreeting(t *testing.T) {
 	r := start(t, admin.Config{Injection: true})
 	g := r.join(t)
