@@ -17,8 +17,8 @@ func TestReportIsRedactedUnlessAsked(t *testing.T) {
 	require.NoError(t, err)
 	private := output(t, "report", input, "-o", "-", "--unredacted")
 	for _, secret := range []string{"300001", "gms83-session"} {
-		assert.True(t, strings.Contains(private, secret), secret)
-		assert.False(t, strings.Contains(string(shared), secret), secret)
+		assert.Positive(t, strings.Count(private, secret), secret)
+		assert.Zero(t, strings.Count(string(shared), secret), secret)
 	}
 	assert.Equal(t, 2, strings.Count(string(shared), `"protocol":"gms83"`))
 }
@@ -32,7 +32,7 @@ func TestReportOfSomeFrames(t *testing.T) {
 
 func TestReportOfAGameWithNoScene(t *testing.T) {
 	log := tempFile(t, "gw2.log", []byte("12:00:00.000 [S] CMSG_UNKNOWN Op:0x7777 | Sz:4 | 77 77 AB CD\n"))
-	assert.True(t, strings.Contains(output(t, "report", log, "-o", "-"), `"7777(2)"`))
+	assert.Contains(t, output(t, "report", log, "-o", "-"), `"7777(2)"`)
 }
 
 func TestReportLeavesFilesAsTheyWere(t *testing.T) {

@@ -74,12 +74,12 @@ func TestNoSecretOfTheCosmicRecordingIsInThePage(t *testing.T) {
 	private, shared := pageOfFile(t, &page.Page{Reveal: true}, file), pageOfFile(t, new(page.Page), file)
 	for _, secret := range reference.Values[struct{ Secrets []string }](t, "captures/gms83-cosmic-session.json")[0].Secrets {
 		for _, form := range []string{secret, hex.EncodeToString([]byte(secret))} {
-			assert.True(t, strings.Contains(private, form), form)
-			assert.False(t, strings.Contains(shared, form), form)
+			assert.Positive(t, strings.Count(private, form), form)
+			assert.Zero(t, strings.Count(shared, form), form)
 		}
 	}
-	assert.True(t, strings.Contains(private, "127.0.0.1"))
-	assert.False(t, strings.Contains(shared, "127.0.0.1"))
+	assert.Positive(t, strings.Count(private, "127.0.0.1"))
+	assert.Zero(t, strings.Count(shared, "127.0.0.1"))
 	assert.Len(t, sessionsIn(t, shared), 7)
 	assert.Equal(t, shared, pageOfFile(t, new(page.Page), file), "the same file gives the same page")
 }
@@ -93,7 +93,7 @@ func TestIDsAreAliasesAboveAndBelowRedaction(t *testing.T) {
 	for _, document := range []string{written(t, &above), written(t, &below)} {
 		require.Len(t, sessionsIn(t, document), 1)
 		for _, id := range []string{"300001", "e1930400", "20001,", "214e0000"} {
-			assert.False(t, strings.Contains(document, id), id)
+			assert.Zero(t, strings.Count(document, id), id)
 		}
 		assert.Contains(t, string(sessionsIn(t, document)[0].Frames), `"mob:1\t40","fa00(4)28"`)
 	}
