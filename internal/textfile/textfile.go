@@ -37,6 +37,9 @@ func Lines(r io.Reader, f func(line []byte) error) error {
 		if halfWritten > 0 {
 			return fmt.Errorf("line %d is cut short", halfWritten)
 		}
+		if n == 1 && bytes.ContainsRune(line, '\r') {
+			return errors.New("its lines end in CR alone: save it with LF or CRLF")
+		}
 		if err := f(line); errors.Is(err, io.ErrUnexpectedEOF) {
 			halfWritten = n
 		} else if err != nil {

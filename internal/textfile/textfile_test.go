@@ -32,7 +32,10 @@ func TestSavedFormsReadAlike(t *testing.T) {
 }
 
 func TestErrorsNameTheLine(t *testing.T) {
-	for text, want := range map[string]string{"a\n\nbad": "line 3: it is bad", "half\nb": "line 1 is cut short", "a\nhalf\n\n": "unexpected EOF"} {
+	for text, want := range map[string]string{
+		"a\n\nbad": "line 3: it is bad", "half\nb": "line 1 is cut short", "a\nhalf\n\n": "unexpected EOF",
+		"a\rb\r": "its lines end in CR alone: save it with LF or CRLF",
+	} {
 		_, err := lines(strings.NewReader(text))
 		assert.EqualError(t, err, want)
 	}

@@ -8,6 +8,7 @@ import (
 	"io"
 	"net/netip"
 	"regexp"
+	"strings"
 	"time"
 
 	"github.com/maplewire/maplewire/internal/textfile"
@@ -59,7 +60,7 @@ func (r *transcriptReader) read(text []byte) error {
 	if err := decoder.Decode(&l); err != nil && !isForeign(text, &l) {
 		return fmt.Errorf("it is no transcript record: %w", err)
 	}
-	switch {
+	switch l.Event = eventName(l.Event); {
 	case decoder.InputOffset() < int64(len(text)):
 		return errors.New("it holds more than one JSON object")
 	case l.Event == "" || l.Timestamp == nil:
@@ -97,8 +98,11 @@ func isForeign(text []byte, l *line) bool {
 		Event     *string `json:"event"`
 		Timestamp **int64 `json:"timestamp_ns"`
 	}{&l.Event, &l.Timestamp}
-	return json.Unmarshal(text, &common) == nil && l.Event != "data" && l.Event != "runtime_event"
+	return json.Unmarshal(text, &common) == nil && eventName(l.Event) != "data" && eventName(l.Event) != "runtime_event"
 }
+
+// eventName keeps a retyped "Data" from being passed over as an unknown event.
+func eventName(typed string) string { return strings.ToLower(strings.TrimSpace(typed)) }
 
 func (r *transcriptReader) connect(text []byte) {
 	keys := struct {

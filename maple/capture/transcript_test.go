@@ -46,6 +46,7 @@ func TestTranscriptsAsUsersSaveThem(t *testing.T) {
 		"no connect or close": strings.Join(lines[1:len(lines)-2], ""),
 		"unknown keys":        strings.ReplaceAll(clean, "}", `,"more":[1]}`),
 		"unknown events":      strings.ReplaceAll(clean, "\n", "\n"+`{"event":"note","timestamp_ns":1,"details":3,"kind":4,"direction":"up"}`+"\n"),
+		"letter case":         strings.ReplaceAll(clean, `"data"`, `" Data"`),
 		"gzipped":             string(zipped([]byte(clean))),
 	} {
 		r := read(t, []byte(text))
