@@ -3,6 +3,7 @@ package main
 import (
 	"github.com/spf13/cobra"
 
+	"github.com/maplewire/maplewire/internal/lossy"
 	"github.com/maplewire/maplewire/maple"
 	"github.com/maplewire/maplewire/maple/proxy"
 )
@@ -18,7 +19,11 @@ func newProxy() *cobra.Command {
   maple proxy --listen-port 8485 --upstream-host 127.0.0.1 --upstream-port 8484 --category mob --transcript-dir captures`,
 		Args: cobra.NoArgs,
 		RunE: func(cmd *cobra.Command, _ []string) error {
-			view.printer.Out = cmd.OutOrStdout()
+			out := lossy.NewWriter(cmd.OutOrStdout(), func(dropped int64) {
+				cmd.PrintErrf("warning: %d packets were forwarded but not shown, since the output was not read in time\n", dropped)
+			})
+			defer out.Close()
+			view.printer.Out = out
 			show, err := view.handler()
 			if err != nil {
 				return err
