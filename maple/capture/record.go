@@ -11,6 +11,7 @@ import (
 	"os"
 	"path/filepath"
 	"regexp"
+	"strings"
 
 	"github.com/maplewire/maplewire/maple"
 	"github.com/maplewire/maplewire/maple/redact"
@@ -77,6 +78,8 @@ type transcript struct {
 	captured        [2]int64
 	full            [2]bool
 	events, dropped int
+	// rejectable says that no rejection has been written since the client's last frame.
+	rejectable bool
 }
 
 var unsafeInLabel = regexp.MustCompile(`[^A-Za-z0-9._-]`)
@@ -155,11 +158,15 @@ func (t *transcript) data(m *maple.Message) error {
 			writeLine(t, line{Event: "runtime_event", Timestamp: &stamp, Kind: limitReached, Details: details}))
 	}
 	t.captured[m.Dir] += int64(len(wire))
+	t.rejectable = t.rejectable || m.Dir == maple.ClientToServer
 	return writeLine(t, line{Event: "data", Timestamp: &stamp, Direction: new(m.Dir), Data: wire})
 }
 
 func (t *transcript) event(m *maple.Message) error {
-	if t.events == maxRuntimeEvents {
+	// Without its rejection a request would fold as pending, so that is kept past the limit.
+	if t.rejectable && strings.HasSuffix(m.Event.EventKind(), "_rejected") {
+		t.rejectable = false
+	} else if t.events >= maxRuntimeEvents {
 		if t.dropped++; t.dropped > 1 {
 			return nil
 		}

@@ -53,7 +53,7 @@ func unparsed[T maple.Packet](m *maple.Message) bool {
 	}
 	for l := range wire.LayoutsOf[T](wire.TableOf(m.Session)) {
 		// The records of layout files share one type, which therefore claims no opcode.
-		if l.Dir == m.Dir && l.Opcode == m.Opcode && l.Name == m.Name && l.Pathway == reflect.TypeFor[T]().String() {
+		if l.Dir == m.Dir && l.Opcode == m.Opcode && l.Name == m.Name && "*"+l.Pathway == reflect.TypeFor[T]().String() {
 			return true
 		}
 	}
