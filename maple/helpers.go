@@ -20,6 +20,9 @@ func On[T any](f func(w Writer, m Message, value T) error) Middleware {
 	return func(next Handler) Handler {
 		return HandlerFunc(func(w Writer, m Message) error {
 			if m.Kind == KindOpen {
+				if err := checkContent(reflect.TypeFor[T]()); err != nil {
+					return fmt.Errorf("%s would never be called: %w", stage.Name, err)
+				}
 				return stage.Open(next, w, m)
 			}
 			value, ok := m.Packet.(T)
@@ -113,6 +116,22 @@ func Tap(side Handler) Middleware {
 			return next.ServeMessage(w, m)
 		})
 	}
+}
+
+// checkContent refuses a type that no message can hold.
+func checkContent(t reflect.Type) error {
+	switch {
+	case t.Kind() == reflect.Interface || isContent(t):
+		return nil
+	case isContent(reflect.PointerTo(t)):
+		return fmt.Errorf("packets and events are pointers, so write *%s", t)
+	default:
+		return fmt.Errorf("%s is neither a packet nor an event", t)
+	}
+}
+
+func isContent(t reflect.Type) bool {
+	return t.Implements(reflect.TypeFor[Packet]()) || t.Implements(reflect.TypeFor[Event]())
 }
 
 func helperName[T any](helper string) string {

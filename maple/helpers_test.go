@@ -82,3 +82,29 @@ func TestMuxRoutesByOpcodeThenCategory(t *testing.T) {
 	assert.Equal(t, []string{"open", "noted", "close"}, social.names())
 	assert.Equal(t, []string{"open", "+tell", "close"}, rest.names())
 }
+
+func TestMuxOpensAHandlerWithSeveralRoutesOnce(t *testing.T) {
+	var both journal
+	mux := new(maple.Mux)
+	mux.HandleOpcodes(&both, client, 1)
+	mux.HandleOpcodes(&both, server, 2)
+	s := open(t, maple.Chain(toyStages, echo).Then(mux))
+	require.NoError(t, s.Feed(client, []byte{1, 0}))
+	require.NoError(t, s.Close(nil))
+	assert.Equal(t, []string{"open", "ask", "+tell", "close"}, both.names())
+}
+
+func ignore[T any](maple.Writer, maple.Message, T) error { return nil }
+
+func TestOnRefusesATypeThatNoMessageHolds(t *testing.T) {
+	for _, c := range []struct {
+		helper maple.Middleware
+		advice string
+	}{
+		{maple.On(ignore[ask]), "write *maple_test.ask"},
+		{maple.On(ignore[noted]), "write *maple_test.noted"},
+		{maple.On(ignore[*maple.Info]), "neither a packet nor an event"},
+	} {
+		assert.ErrorContains(t, maple.Check(maple.Chain(toyStages, c.helper).Then(nil)), c.advice)
+	}
+}

@@ -1,8 +1,15 @@
 package maple
 
+import (
+	"reflect"
+	"slices"
+)
+
 // A Mux is a [Handler] that routes decoded frames by opcode or category, and
 // events by category. An opcode's route wins over its category's, and a later
-// route over an earlier one. Every route gets the other kinds of message.
+// route over an earlier one. Every route gets the other kinds of message. A handler
+// with several routes gets them once, unless it is a function, which cannot be
+// told from another.
 //
 // The zero value is ready. Add all routes before the first session opens.
 type Mux struct {
@@ -24,7 +31,7 @@ func (x *Mux) HandleOpcodes(h Handler, dir Direction, opcodes ...Opcode) {
 	if x.opcodes == nil {
 		x.opcodes = map[opcodeRoute]Handler{}
 	}
-	x.routes = append(x.routes, h)
+	x.addRoute(h)
 	for _, opcode := range opcodes {
 		x.opcodes[opcodeRoute{dir, opcode}] = h
 	}
@@ -35,9 +42,15 @@ func (x *Mux) HandleCategories(h Handler, categories ...Category) {
 	if x.categories == nil {
 		x.categories = map[Category]Handler{}
 	}
-	x.routes = append(x.routes, h)
+	x.addRoute(h)
 	for _, category := range categories {
 		x.categories[category] = h
+	}
+}
+
+func (x *Mux) addRoute(h Handler) {
+	if !reflect.ValueOf(h).Comparable() || !slices.Contains(x.routes, h) {
+		x.routes = append(x.routes, h)
 	}
 }
 
