@@ -1,6 +1,7 @@
 package maple
 
 import (
+	"context"
 	"math"
 	"slices"
 	"sort"
@@ -92,6 +93,10 @@ func (s *Session) Advance(t time.Time) error {
 func (s *Session) runTimers(until time.Time, most int) error {
 	c := &s.clock
 	for ; most > 0 && len(c.timers) > 0 && !c.timers[0].due.After(until) && !s.outbox.closing; most-- {
+		// A recording's clock can leap by years, and a short timer then runs all but for good.
+		if err := context.Cause(s.ctx); err != nil {
+			return err
+		}
 		t := c.timers[0]
 		c.timers = slices.Delete(c.timers, 0, 1)
 		if t.due.After(c.now) {

@@ -203,3 +203,22 @@ func TestDirectionReadsAsUsersTypeIt(t *testing.T) {
 	}
 	assert.ErrorContains(t, new(maple.Direction).UnmarshalText([]byte("up")), `"up"`)
 }
+
+func TestCancellingEndsALongAdvance(t *testing.T) {
+	ctx, cancel := context.WithCancel(t.Context())
+	defer cancel()
+	s, err := maple.NewSession(ctx, toyStages.Then(nil), maple.Config{Start: epoch})
+	require.NoError(t, err)
+	ticks := 0
+	var tick func(maple.Writer) error
+	tick = func(maple.Writer) error {
+		if ticks++; ticks == 3 {
+			cancel()
+		}
+		s.AfterFunc(time.Second, tick)
+		return nil
+	}
+	require.NoError(t, s.Do(tick))
+	require.ErrorIs(t, s.Advance(epoch.Add(time.Hour)), context.Canceled)
+	assert.Equal(t, 3, ticks)
+}
