@@ -1,6 +1,7 @@
 package redact
 
 import (
+	"bytes"
 	"encoding"
 	"encoding/hex"
 	"encoding/json"
@@ -72,7 +73,27 @@ func (v View) marshaler(value reflect.Value) any {
 	}
 	pointer := reflect.New(value.Type())
 	pointer.Elem().Set(value)
+	if marshaler, ok := reflect.TypeAssert[json.Marshaler](pointer); ok {
+		return sorted{marshaler}
+	}
 	return pointer.Interface()
+}
+
+// sorted puts in order the keys of a value that marshals itself.
+type sorted struct{ value json.Marshaler }
+
+func (s sorted) MarshalJSON() ([]byte, error) {
+	text, err := s.value.MarshalJSON()
+	if err != nil || !bytes.ContainsRune(text, '{') {
+		return text, err
+	}
+	var tree any
+	decoder := json.NewDecoder(bytes.NewReader(text))
+	decoder.UseNumber() // nanoseconds do not fit a float64
+	if err := decoder.Decode(&tree); err != nil {
+		return nil, err
+	}
+	return json.Marshal(tree)
 }
 
 func (v View) addFields(object map[string]any, value reflect.Value) {

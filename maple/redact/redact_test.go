@@ -124,3 +124,9 @@ func TestPacketsLeavesNothingPrivate(t *testing.T) {
 	assert.Contains(t, shown[4], `"health":{"mob:1":50,"mob:2":10}`)
 	assert.Equal(t, "Cedar", seen.Name, "the original is untouched")
 }
+
+func TestJSONSortsTheKeysOfWhatMarshalsItself(t *testing.T) {
+	got, err := redact.JSON(redact.View{}, &maple.RecordedEvent{Details: []byte(`{"z":1704110400010000001,"a":{"y":1,"b":2}}`)})
+	require.NoError(t, err)
+	assert.Equal(t, `{"a":{"b":2,"y":1},"z":1704110400010000001}`, string(got)) //nolint:testifylint // the order is the point
+}
