@@ -15,9 +15,13 @@ import (
 	"github.com/maplewire/maplewire/maple/eventpb"
 	"github.com/maplewire/maplewire/maple/games"
 	"github.com/maplewire/maplewire/maple/report"
+	"github.com/maplewire/maplewire/maple/summary"
 )
 
-var errInvalid = codedError{errors.New("a session is invalid"), exitUsage}
+var (
+	errInvalid       = codedError{errors.New("a session is invalid"), exitUsage}
+	errNegativeUntil = usageErrorf("--until counts from 0")
+)
 
 // reportFlags are those that all the analyzing commands have.
 type reportFlags struct {
@@ -48,7 +52,7 @@ func (f *reportFlags) stages(cmd *cobra.Command) maple.Middleware {
 // analyze returns the reports of the file, which is the number-th of the command, by stream.
 func (f *reportFlags) analyze(r *reader, path string, number int) (reports []*report.Report, err error) {
 	if f.until < 0 {
-		return nil, usageErrorf("--until counts from 0")
+		return nil, errNegativeUntil
 	}
 	var mu sync.Mutex
 	r.options.Workers = runtime.GOMAXPROCS(0)
@@ -73,7 +77,7 @@ func (f *reportFlags) analyze(r *reader, path string, number int) (reports []*re
 func (f *reportFlags) write(reports []*report.Report, write func(*report.Report) error) (err error) {
 	valid := true
 	for _, r := range reports {
-		err, valid = errors.Join(err, write(r), r.Close()), valid && r.Summary.Valid
+		err, valid = cmp.Or(err, write(r), r.Close()), valid && r.Summary.Valid
 	}
 	if err == nil && !valid && f.failOnInvalid {
 		return errInvalid
@@ -140,9 +144,19 @@ func (f *reportFlags) writeReports(r *reader, path string, number int, several b
 }
 
 func (f *reportFlags) writeEvents(r *reader, path string) error {
-	out := bufio.NewWriter(r.cmd.OutOrStdout())
+	if f.until < 0 {
+		return errNegativeUntil
+	}
+	out, valid := bufio.NewWriter(r.cmd.OutOrStdout()), true
+	judge := maple.Tap(maple.HandlerFunc(func(_ maple.Writer, m maple.Message) error {
+		valid = valid && (m.Kind != maple.KindClose || summary.Of(m.Session).Valid)
+		return nil
+	}))
 	err := r.serve(path, func(g games.Game) maple.Handler {
-		return f.stages(r.cmd).Then(&eventpb.Writer{Out: out, Reveal: f.options.Reveal, State: g.Report.State})
+		return maple.Chain(f.stages(r.cmd), judge).Then(&eventpb.Writer{Out: out, Reveal: f.options.Reveal, State: g.Report.State})
 	})
-	return errors.Join(err, out.Flush())
+	if err = cmp.Or(out.Flush(), err); err == nil && !valid && f.failOnInvalid {
+		return errInvalid
+	}
+	return err
 }

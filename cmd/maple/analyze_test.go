@@ -203,6 +203,13 @@ func TestExitCodesAndMessages(t *testing.T) {
 		{[]string{"analyze-gameplay", "--pcap", invalid, "--fail-on-invalid"}, exitUsage, "valid=false", "invalid"},
 		{[]string{"analyze-login", "--pcap", testdata("gms83-session.pcapng")}, exitUsage, "", "--tcp-stream"},
 		{[]string{"analyze-login", "--transcript", "a", "--tcp-stream", "1"}, exitUsage, "", "tcp-stream"},
+		{[]string{"analyze", invalid, "--format", "proto", "--fail-on-invalid"}, exitUsage, "", "a session is invalid"},
+		{[]string{"analyze", invalid, "--format", "proto", "--until", "-1"}, exitUsage, "", "--until counts from 0"},
+		{[]string{"analyze-login", "--pcap", testdata("gms83-world.pcapng")}, exitOK, "wrong_connection", "belongs to a world one"},
+		{[]string{"analyze-gameplay", "--transcript", testdata("classic300-login.jsonl")}, exitOK, "wrong_connection", "belongs to a login one"},
+		{[]string{"analyze-login"}, exitUsage, "", "maple: give --transcript or --pcap\n"},
+		{[]string{"dump", "--json", "--hex", "a"}, exitUsage, "", "maple: --hex and --json cannot be given together\n"},
+		{[]string{"dump", "--opcode", "USE_ITEM,0x1d,use_itme", testdata("gms83-world.pcapng")}, exitOK, "use_item", `warning: no frame is named "use_itme"`},
 		{[]string{"dump", "--protocol", "chess", "a"}, exitUsage, "", "unknown protocol"},
 		{[]string{"dump", "--category", "mobs", "a"}, exitUsage, "", "is none of"},
 	} {

@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"math"
+	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -38,14 +39,22 @@ func newDump() *cobra.Command {
 				return err
 			}
 			buffered := bufio.NewWriterSize(cmd.OutOrStdout(), 64<<10)
-			if view.printer.Out = buffered; args[0] == "-" {
+			if view.printer.Out = buffered; isStream(args[0]) {
 				view.printer.Out = cmd.OutOrStdout()
 			}
 			show, err := view.handler()
 			if err != nil {
 				return err
 			}
-			return errors.Join(r.serve(args[0], func(games.Game) maple.Handler { return show }), buffered.Flush())
+			unseen := view.opcodeNames()
+			err = r.serve(args[0], func(games.Game) maple.Handler { return maple.Tap(unseen).Then(show) })
+			if err := cmp.Or(buffered.Flush(), err); err != nil {
+				return err
+			}
+			for _, name := range *unseen {
+				cmd.PrintErrf("warning: no frame is named %.40q; 'maple opcodes' lists the names\n", name)
+			}
+			return nil
 		},
 	}
 	source.register(cmd)
@@ -90,6 +99,30 @@ func (f *viewFlags) handler() (maple.Handler, error) {
 		}
 	}
 	return report.Only(f.filter).Then(&f.printer), errors.Join(errs[:]...)
+}
+
+// unseenNames are the names in a filter that no frame has had so far. Each version has
+// names of its own, so only the traffic can show that one is mistyped.
+type unseenNames []string
+
+// byNumber matches the words of a filter that are no names: 31, 0x1F and server_opcode_31.
+var byNumber = regexp.MustCompile(`(?i)^((client_|server_)?opcode_)?(\d+|0x[\da-f]+)$`)
+
+func (f *viewFlags) opcodeNames() *unseenNames {
+	var unseen unseenNames
+	for _, word := range slices.Concat(f.filter.Opcodes, f.filter.Exclude) {
+		if word = strings.TrimSpace(word); !byNumber.MatchString(word) {
+			unseen = append(unseen, word)
+		}
+	}
+	return &unseen
+}
+
+func (u *unseenNames) ServeMessage(_ maple.Writer, m maple.Message) error {
+	if m.Kind == maple.KindFrame {
+		*u = slices.DeleteFunc(*u, func(name string) bool { return strings.EqualFold(name, m.Name) })
+	}
+	return nil
 }
 
 func (f *viewFlags) parseRange() error {

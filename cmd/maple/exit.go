@@ -5,6 +5,8 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"regexp"
+	"strings"
 
 	"github.com/spf13/cobra"
 )
@@ -50,7 +52,7 @@ func run(ctx context.Context, args []string, stdin io.Reader, stdout, stderr io.
 	if err == nil {
 		return exitOK
 	}
-	_, _ = fmt.Fprintln(stderr, "maple:", err)
+	_, _ = fmt.Fprintln(stderr, "maple:", plainly(err))
 	if !started {
 		_, _ = fmt.Fprintf(stderr, "Run '%s --help' for usage.\n", cmd.CommandPath())
 		return exitUsage
@@ -59,4 +61,22 @@ func run(ctx context.Context, args []string, stdin io.Reader, stdout, stderr io.
 		return coded.code
 	}
 	return exitFailure
+}
+
+// Cobra words its rules between flags as riddles.
+var (
+	exclusiveFlags = regexp.MustCompile(`^if any flags in the group .*; \[(.*)\] were all set$`)
+	missingFlags   = regexp.MustCompile(`^at least one of the flags in the group \[(.*)\] is required$`)
+)
+
+// plainly returns the text of an error, less the boilerplate of our dependencies.
+func plainly(err error) string {
+	text := strings.TrimSpace(strings.TrimPrefix(err.Error(), "1 error occurred:\n\t* "))
+	if m := exclusiveFlags.FindStringSubmatch(text); m != nil {
+		return "--" + strings.ReplaceAll(m[1], " ", " and --") + " cannot be given together"
+	}
+	if m := missingFlags.FindStringSubmatch(text); m != nil {
+		return "give --" + strings.ReplaceAll(m[1], " ", " or --")
+	}
+	return text
 }

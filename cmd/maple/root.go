@@ -13,7 +13,7 @@ func newRoot() *cobra.Command {
 		Use:   "maple",
 		Short: "Analyze, replay and proxy game traffic",
 		Example: `  maple analyze session.pcapng
-  maple dump session.pcapng --opcode stat_update --hex
+  maple dump session.pcapng --opcode use_item --hex
   maple serve session.pcapng`,
 		Version:       version(),
 		SilenceErrors: true,

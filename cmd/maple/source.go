@@ -78,6 +78,9 @@ func (r *reader) serve(path string, below func(games.Game) maple.Handler) error 
 		r.cmd.PrintErrf("stream %d: %s\n", m.Session.Info.Stream, f)
 		return nil
 	})
+	if r.options.Connection != "" {
+		warn = maple.Chain(doubtConnection(), warn)
+	}
 	// Above the fold, the findings are those of the reading and not of the game's rules.
 	_, err := r.read(path, func(g games.Game) maple.Handler { return maple.Chain(g.Decode, warn, g.Fold).Then(below(g)) })
 	return err
@@ -106,18 +109,16 @@ func (r *reader) read(path string, chain func(games.Game) maple.Handler) (*captu
 
 func (r *reader) open(path string) (in io.Reader, done func(), err error) {
 	if path == "-" {
-		// A read of standard input cannot be interrupted, but one of a pipe can.
-		out, feed := io.Pipe()
-		go func() {
-			_, err := io.Copy(feed, r.cmd.InOrStdin())
-			_ = feed.CloseWithError(err)
-		}()
-		stop := context.AfterFunc(r.cmd.Context(), func() { _ = feed.CloseWithError(errInterrupted) })
-		return out, func() { stop(); _ = out.Close() }, nil
+		in, done = interruptible(r.cmd.Context(), r.cmd.InOrStdin())
+		return in, done, nil
 	}
 	f, err := os.Open(path)
 	if err != nil {
 		return nil, nil, err
+	}
+	if isStream(path) {
+		in, stop := interruptible(r.cmd.Context(), f)
+		return in, func() { stop(); _ = f.Close() }, nil
 	}
 	stat, err := f.Stat()
 	if err != nil || stat.Size() < longRead || !isTerminal(r.cmd.ErrOrStderr()) || r.cmd.Name() == "dump" && isTerminal(r.cmd.OutOrStdout()) {
@@ -126,6 +127,23 @@ func (r *reader) open(path string) (in io.Reader, done func(), err error) {
 	bar := progressbar.NewOptions64(stat.Size(), progressbar.OptionSetWriter(r.cmd.ErrOrStderr()),
 		progressbar.OptionShowBytes(true), progressbar.OptionClearOnFinish())
 	return io.TeeReader(f, bar), func() { _, _ = bar.Finish(), f.Close() }, nil
+}
+
+// isStream reports whether the bytes at path may be still to come, as with <(tcpdump -w -).
+func isStream(path string) bool {
+	stat, err := os.Stat(path)
+	return path == "-" || err == nil && !stat.Mode().IsRegular()
+}
+
+// interruptible returns a reader that gives up when ctx ends, which a read of in may not.
+func interruptible(ctx context.Context, in io.Reader) (_ io.Reader, done func()) {
+	out, feed := io.Pipe()
+	go func() {
+		_, err := io.Copy(feed, in)
+		_ = feed.CloseWithError(err)
+	}()
+	stop := context.AfterFunc(ctx, func() { _ = feed.CloseWithError(errInterrupted) })
+	return out, func() { stop(); _ = out.Close() }
 }
 
 func isTerminal(w io.Writer) bool {

@@ -61,7 +61,7 @@ func describeRecord(r correlate.Record) string {
 	for _, other := range []struct {
 		n    int
 		what string
-	}{{r.Mismatched, "mismatched"}, {r.Pending, "pending"}, {r.Cancelled + r.Dropped, "cancelled"}, {r.Unmatched, "answers unasked"}} {
+	}{{r.Mismatched, "mismatched"}, {r.Pending, "pending"}, {r.Cancelled + r.Dropped, "cancelled"}, {r.Unmatched, "unasked for"}} {
 		if other.n > 0 {
 			text += fmt.Sprintf(", %d %s", other.n, other.what)
 		}
