@@ -220,6 +220,15 @@ func TestExitCodesAndMessages(t *testing.T) {
 	}
 }
 
+func TestCountsOfATranscriptsCloseBecomeFindings(t *testing.T) {
+	whole, err := os.ReadFile(testdata("gms83-login.jsonl"))
+	require.NoError(t, err)
+	for count, want := range map[string]string{"3": "warning runtime_events_dropped", "-1": "issue malformed_close"} {
+		edited := bytes.Replace(whole, []byte(`"runtime_events_dropped":0`), []byte(`"runtime_events_dropped":`+count), 1)
+		assert.Contains(t, output(t, "analyze", tempFile(t, "edited.jsonl", edited)), want)
+	}
+}
+
 func TestDumpFilters(t *testing.T) {
 	for flags, want := range map[string][]int{
 		"--opcode USE_ITEM,0x1d --frames -20":                 {10, 11},

@@ -9,6 +9,7 @@ import (
 	"io"
 	"os"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strings"
 	"testing"
@@ -20,6 +21,9 @@ import (
 )
 
 var update = flag.Bool("update", false, "rewrite api.txt")
+
+// unnamedResult is the compiler's own name for one.
+var unnamedResult = regexp.MustCompile(`#\w+ `)
 
 // A line that is added is a promise, and one that is changed or removed is a break.
 func TestExportedAPIMatchesItsListing(t *testing.T) {
@@ -39,7 +43,7 @@ func TestExportedAPIMatchesItsListing(t *testing.T) {
 		require.NoError(t, err)
 		for _, name := range pkg.Scope().Names() {
 			for _, line := range declarations(pkg.Scope().Lookup(name)) {
-				lines = append(lines, p.path()+": "+line+"\n")
+				lines = append(lines, p.path()+": "+unnamedResult.ReplaceAllString(line, "")+"\n")
 			}
 		}
 	}

@@ -82,6 +82,10 @@ func (r *transcriptReader) read(text []byte) error {
 			r.log.driver.summary.warn(limitReached, "the recorder reached its limit, so the transcript lacks the rest of one direction")
 		}
 	case "close":
+		if finding := judgeClose(text); finding != nil {
+			in.kind, in.event = maple.KindEvent, finding
+			r.current.connection.add(in)
+		}
 		r.current.connection.last, r.closed = in.time, true
 		r.current.connection.close(true)
 		return nil
@@ -89,6 +93,25 @@ func (r *transcriptReader) read(text []byte) error {
 		return nil
 	}
 	return r.log.feed(r.current, in)
+}
+
+// judgeClose returns what the counts of a close record have to say, if anything.
+func judgeClose(text []byte) *maple.Finding {
+	var counts struct {
+		Written uint64 `json:"runtime_events_written"`
+		Dropped uint64 `json:"runtime_events_dropped"`
+	}
+	switch err := json.Unmarshal(text, &counts); {
+	case err != nil:
+		return &maple.Finding{Severity: maple.Issue, Code: "malformed_close", Frame: -1, Text: "a count of the close record is no whole number from 0 up"}
+	case counts.Dropped > 0:
+		return &maple.Finding{
+			Severity: maple.Warning, Code: "runtime_events_dropped", Frame: -1,
+			Text: fmt.Sprintf("the recorder wrote %d runtime events, and dropped %d more", counts.Written, counts.Dropped),
+		}
+	default:
+		return nil
+	}
 }
 
 // isForeign reports whether text is a record whose other keys do not matter, and reads

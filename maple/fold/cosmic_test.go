@@ -1,20 +1,17 @@
 package fold_test
 
 import (
-	"bytes"
 	"fmt"
 	"slices"
 	"testing"
 	"time"
 
-	"github.com/google/gopacket"
-	"github.com/google/gopacket/layers"
-	"github.com/google/gopacket/pcapgo"
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
 	"github.com/maplewire/maplewire/internal/reference"
 	"github.com/maplewire/maplewire/maple"
+	"github.com/maplewire/maplewire/maple/capture"
 	"github.com/maplewire/maplewire/maple/cipher"
 	"github.com/maplewire/maplewire/maple/fold"
 	"github.com/maplewire/maplewire/maple/frame"
@@ -45,25 +42,16 @@ type cosmicFacts struct {
 // can lose some. In this recording none is repeated or out of order.
 func cosmicSegments(t *testing.T) [][]maple.Message {
 	t.Helper()
-	reader, err := pcapgo.NewReader(bytes.NewReader(reference.Read(t, "captures/gms83-cosmic-session.pcap")))
-	require.NoError(t, err)
 	var streams [][]maple.Message
-	byClientPort := map[layers.TCPPort]int{}
-	for p := range gopacket.NewPacketSource(reader, reader.LinkType()).Packets() {
-		tcp, ok := p.TransportLayer().(*layers.TCP)
-		require.True(t, ok)
-		if tcp.SYN && !tcp.ACK {
-			byClientPort[tcp.SrcPort], streams = len(streams), append(streams, nil)
-		}
-		m := maple.Message{Kind: maple.KindData, Dir: client, Time: p.Metadata().Timestamp, Bytes: tcp.Payload}
-		stream, fromClient := byClientPort[tcp.SrcPort]
-		if !fromClient {
-			stream, m.Dir = byClientPort[tcp.DstPort], server
-		}
-		if len(m.Bytes) > 0 {
-			streams[stream] = append(streams[stream], m)
-		}
-	}
+	require.NoError(t, capture.ServeFile(t.Context(), reference.Path(t, "captures/gms83-cosmic-session.pcap"),
+		maple.HandlerFunc(func(_ maple.Writer, m maple.Message) error {
+			if stream := m.Session.Info.Stream; m.Kind == maple.KindOpen {
+				streams = append(streams, nil)
+			} else if m.Kind == maple.KindData {
+				streams[stream] = append(streams[stream], maple.Message{Kind: m.Kind, Dir: m.Dir, Time: m.Time, Bytes: m.Bytes})
+			}
+			return nil
+		})))
 	return streams
 }
 

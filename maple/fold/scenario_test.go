@@ -1,6 +1,7 @@
 package fold_test
 
 import (
+	"bytes"
 	"encoding/json"
 	"strings"
 	"testing"
@@ -10,9 +11,11 @@ import (
 
 	"github.com/maplewire/maplewire/internal/reference"
 	"github.com/maplewire/maplewire/maple"
+	"github.com/maplewire/maplewire/maple/capture"
 	"github.com/maplewire/maplewire/maple/cipher"
 	"github.com/maplewire/maplewire/maple/fold"
 	"github.com/maplewire/maplewire/maple/frame"
+	"github.com/maplewire/maplewire/maple/mapletest"
 	"github.com/maplewire/maplewire/maple/packet"
 	"github.com/maplewire/maplewire/maple/summary"
 )
@@ -85,12 +88,32 @@ func TestScenarios(t *testing.T) {
 				delete(s.Expect, "policy")
 				foldPolicy(t, run(), part)
 			}
-			r := run().hangUp()
+			r := foldCapture(t, &s)
 			coverage := summary.Of(r.Session).Coverage
 			assert.Equal(t, len(s.Packets), coverage.Full+coverage.Partial)
 			expect(t, r, s.Expect)
 		})
 	}
+}
+
+// foldCapture encrypts a scenario into a capture file, and reads that as a user would.
+func foldCapture(t *testing.T, s *scenario) *rig {
+	t.Helper()
+	recording := mapletest.NewRecording(packet.Classic300, s.Conn)
+	for _, p := range s.Packets {
+		recording.AddBytes(p.Dir, p.Hex)
+	}
+	var file bytes.Buffer
+	require.NoError(t, mapletest.WritePcapng(&file, recording))
+	r := &rig{tb: t}
+	stages := maple.Chain(frame.Split(), cipher.Decrypt(), packet.Decode(), fold.Track(fold.WithGameData(fold.GameData{MobMaxHP: s.Given.MobMaxHP})))
+	_, err := capture.Options{}.Serve(t.Context(), &file, stages.Then(maple.HandlerFunc(func(w maple.Writer, m maple.Message) error {
+		r.Session = m.Session
+		return r.ServeMessage(w, m)
+	})))
+	require.NoError(t, err)
+	assert.Equal(t, s.Conn, r.Info.Connection)
+	return r
 }
 
 func foldPolicy(t *testing.T, r *sealedRig, text json.RawMessage) {
