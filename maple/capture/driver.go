@@ -13,8 +13,8 @@ import (
 
 // Limits on what waits for a verdict. Past one, the oldest stream is judged by what it has.
 const (
-	maxUndecided      = 8192
-	maxUndecidedBytes = 16 << 20
+	maxUndecided      = 4096
+	maxUndecidedBytes = 8 << 20
 )
 
 // maxSessions is how many sessions may be open at once.

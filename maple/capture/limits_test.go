@@ -47,13 +47,13 @@ func TestOneSessionAmongThousandsOfConnections(t *testing.T) {
 	t.Parallel()
 	segs, want := login(t)
 	var crowd []seg
-	for n := range 9000 {
+	for n := range 5000 {
 		crowd = append(crowd, seg{at: epoch, src: host(n), dst: server, flags: ack, data: []byte("idle")})
 	}
 	for _, at := range []int{0, 1, 3, 4, 5} {
 		r := read(t, pcap(slices.Concat(segs[:at], crowd, segs[at:])...))
 		require.NoError(t, r.err, at)
 		assert.Equal(t, want, r.frames(), at)
-		assert.Len(t, r.verdicts(), 9001, at)
+		assert.Len(t, r.verdicts(), 5001, at)
 	}
 }

@@ -20,7 +20,7 @@ const (
 	// maxStreams is how many conversations a capture may have: each is remembered.
 	maxStreams = 4 << 20
 	// maxHeld is how much may wait behind the holes of all streams together.
-	maxHeld = 32 << 20
+	maxHeld = 16 << 20
 	// A connection that was reset is closed when it has been silent for resetGrace. That is
 	// looked for once in sweepPackets.
 	resetGrace   = 5 * time.Second

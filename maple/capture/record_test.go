@@ -2,6 +2,7 @@ package capture_test
 
 import (
 	"bytes"
+	"context"
 	"encoding/json"
 	"errors"
 	"io"
@@ -47,7 +48,7 @@ func recordLogin(t *testing.T, r capture.Recorder) (*maple.Session, *reading, *b
 	r.Logger = slog.New(slog.NewTextHandler(log, nil))
 	h := maple.Chain(decrypting, capture.Record(r)).Then(seen)
 	require.NoError(t, maple.Check(h))
-	s, err := maple.NewSession(t.Context(), h, maple.Config{Info: maple.Info{Client: client}, Start: epoch, Output: func(maple.Message) error { return nil }})
+	s, err := maple.NewSession(context.Background(), h, maple.Config{Info: maple.Info{Client: client}, Start: epoch, Output: func(maple.Message) error { return nil }})
 	require.NoError(t, err)
 	t.Cleanup(func() { assert.NoError(t, s.Close(nil)) })
 	wire, err := mapletest.Login(packet.GMS83).Wire()

@@ -122,11 +122,12 @@ func TestRandomConversationsComeOutInCausalOrder(t *testing.T) {
 			part := func(from, to int) {
 				segments = append(segments, sent{side, segment.Segment{Seq: next[side] + uint32(from), Ack: next[1-side], ACK: true, Payload: text[from:to]}})
 			}
-			for from, to := 0, 0; from < len(text); from = to {
-				to = from + 1 + random.IntN(len(text)-from)
+			for from := 0; from < len(text); {
+				to := from + 1 + random.IntN(len(text)-from)
 				if part(from, to); random.IntN(3) == 0 {
 					part(random.IntN(to), to+random.IntN(len(text)-to+1))
 				}
+				from = to
 			}
 			next[side], want = next[side]+uint32(len(text)), append(want, text...)
 		}
