@@ -32,6 +32,7 @@ type driver struct {
 	undecidedBytes int
 	open           map[*connection]struct{}
 	serial         int
+	searched       int // for headers, against searchCredit
 	sessions       int // that are open
 	err            error
 }

@@ -12,8 +12,16 @@ import (
 // How much of one direction is searched: for a greeting, and in a stream whose start is
 // missing, for frame headers.
 const (
-	greetingWindow = 2 * frame.MaxPrelude
-	headerWindow   = 320 << 10
+	greetingWindow  = 2 * frame.MaxPrelude
+	headerWindow    = 320 << 10
+	longestGreeting = 256
+)
+
+// Searching other traffic for headers is slow. Once a file has had searchCredit bytes
+// searched, each search counting for searchCost more, only promising streams are.
+const (
+	searchCredit = 8 << 20
+	searchCost   = 4 << 10
 )
 
 // The verdicts on streams that are not served.
@@ -37,7 +45,9 @@ type search struct {
 	last   maple.Direction
 	cut    bool
 	remark string
-	known  string // another protocol that it has shown
+	// promising says that a segment has looked like whole frames.
+	promising bool
+	known     string // another protocol that it has shown
 }
 
 func (s *search) note(in *input) {
@@ -45,9 +55,21 @@ func (s *search) note(in *input) {
 		s.run[s.last], s.tried[s.last], s.broken[s.last] = nil, 0, true
 	}
 	s.last, s.cut = in.dir, in.kind == maple.KindGap
+	s.promising = s.promising || isWholeFrames(cipher.ShortHeader, in.data) || isWholeFrames(cipher.ClearHeader, in.data)
 	s.run[in.dir] = append(s.run[in.dir], in.data...)
 	if s.total[in.dir] += len(in.data); s.known == "" {
 		s.known = knownProtocol(s.run[in.dir])
+	}
+}
+
+// isWholeFrames goes by lengths alone. Random bytes pass once in 2^16 times.
+func isWholeFrames(form cipher.Header, b []byte) bool {
+	for {
+		header, payload := form.Measure(b)
+		if payload == 0 || header+payload >= len(b) {
+			return payload > 0 && header+payload == len(b)
+		}
+		b = b[header+payload:]
 	}
 }
 
@@ -91,7 +113,7 @@ func (c *connection) findStart(must bool) bool {
 			continue
 		}
 		match, ok := frame.FindGreeting(s.run[dir])
-		s.barren[dir] = !ok && len(s.run[dir]) >= greetingWindow
+		s.barren[dir] = !ok && len(s.run[dir]) >= frame.MaxPrelude+longestGreeting
 		// Other bytes pass for a greeting now and then, so a frame has to bear it out. With
 		// nothing more to wait for, one at the very start is believed.
 		if ok && (match.Confirmed || c.isAnswered(dir, match) ||
@@ -137,7 +159,7 @@ func (c *connection) dropPrelude(dir maple.Direction, offset int) {
 // findHeaders looks for frames in a stream that has no greeting.
 func (c *connection) findHeaders(must bool) bool {
 	s := &c.search
-	if !c.late && s.known != "" {
+	if !c.late && s.known != "" || !s.promising && c.driver.searched > searchCredit {
 		return false
 	}
 	for _, dir := range directions {
@@ -147,6 +169,7 @@ func (c *connection) findHeaders(must bool) bool {
 			continue
 		}
 		s.tried[dir] = n
+		c.driver.searched += n + searchCost
 		if found, ok := frame.Detect(s.run[dir], c.profiles()...); ok {
 			if found.Dir == maple.ClientToServer {
 				dir = dir.Reverse()

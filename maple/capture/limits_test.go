@@ -42,6 +42,19 @@ func TestTooManyOpenSessionsAreRefused(t *testing.T) {
 	assert.Equal(t, 32768, summary.Sessions)
 }
 
+func TestALateSessionIsFoundAfterMuchOtherTraffic(t *testing.T) {
+	t.Parallel()
+	segs, want := login(t)
+	var crowd, answers []seg
+	for n := range 2500 {
+		crowd = append(crowd, seg{at: epoch, src: host(n), dst: server, flags: fin | ack, data: []byte("idle")})
+		answers = append(answers, seg{at: epoch, src: server, dst: host(n), ack: 5, flags: ack})
+	}
+	r := read(t, pcap(slices.Concat(crowd, answers, segs[4:])...))
+	assert.Equal(t, "gms83 login, recovered without its greeting", r.verdicts()[2500])
+	assert.Equal(t, want, r.frames())
+}
+
 // More connections than may wait for a verdict open at each early step of the session.
 func TestOneSessionAmongThousandsOfConnections(t *testing.T) {
 	t.Parallel()

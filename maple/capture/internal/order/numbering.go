@@ -1,6 +1,7 @@
 package order
 
 import (
+	"hash/maphash"
 	"net/netip"
 
 	"github.com/maplewire/maplewire/maple/capture/internal/segment"
@@ -36,7 +37,9 @@ type Numbering[T any] struct {
 	// All holds every conversation, by number.
 	All []*Conversation[T]
 
-	current map[pair]*Conversation[T]
+	// current finds the number by a hash of the ends, at a fifth of their size.
+	current map[uint32]uint32
+	seed    maphash.Seed
 	latest  *Conversation[T]
 }
 
@@ -49,17 +52,15 @@ func (n *Numbering[T]) Find(s *segment.Segment) (c *Conversation[T], side int, r
 	var ends pair
 	ends[side], ends[1-side] = endpoint{s.Src.Addr().As16(), s.Src.Port()}, endpoint{s.Dst.Addr().As16(), s.Dst.Port()}
 	if c = n.latest; c == nil || c.ends != ends {
-		c = n.current[ends]
+		c, _ = n.lookUp(ends)
 	}
 	if c != nil && s.SYN && !s.ACK && c.hasBase[side] && c.base[side] != s.Seq {
 		c, replaced = nil, c
 	}
 	if c == nil {
-		if n.current == nil {
-			n.current = map[pair]*Conversation[T]{}
-		}
+		_, key := n.lookUp(ends)
 		c = &Conversation[T]{Number: len(n.All), ends: ends}
-		n.All, n.current[ends] = append(n.All, c), c
+		n.All, n.current[key] = append(n.All, c), uint32(c.Number)
 	}
 	if n.latest = c; s.SYN {
 		c.base[side], c.hasBase[side] = s.Seq, true // a new SYN-ACK replaces the base
@@ -68,6 +69,22 @@ func (n *Numbering[T]) Find(s *segment.Segment) (c *Conversation[T], side int, r
 		c.setBase(1-side, s.Ack-1)
 	}
 	return c, side, replaced
+}
+
+// lookUp returns the latest conversation between ends, if any, and the key that is theirs.
+func (n *Numbering[T]) lookUp(ends pair) (c *Conversation[T], key uint32) {
+	if n.current == nil {
+		n.current, n.seed = map[uint32]uint32{}, maphash.MakeSeed()
+	}
+	for key = uint32(maphash.Comparable(n.seed, ends)); ; key++ {
+		number, taken := n.current[key]
+		if !taken {
+			return nil, key
+		}
+		if c = n.All[number]; c.ends == ends {
+			return c, key
+		}
+	}
 }
 
 func (c *Conversation[T]) setBase(side int, base uint32) {
