@@ -306,5 +306,7 @@ func TestGuildWars2LogWithASchemaTable(t *testing.T) {
 	log := tempFile(t, "log.txt", []byte("10:00:00.000 [S] CMSG_UNKNOWN Op:0x0300 | Sz:5 | 00 03 07 23 00\r\n"))
 	schemas := tempFile(t, "table.jsonl", []byte(`{"opcode": 768, "schema": "01 02"}`))
 	assert.Regexp(t, `^.* 0x0300 \? +unknown +5 B .*\n$`, output(t, "dump", log))
+	array := tempFile(t, "table.json", []byte(`[{"opcode": 768, "schema": "01 02"}]`))
+	assert.Contains(t, runMaple(t, "dump", "--layouts", array, log).stderr, "line 1: want one object a line")
 	assert.Regexp(t, `CMSG_0x0300 .*field_1=7\n.*LOGOUT`, output(t, "dump", "--protocol", "gw2", "--layouts", schemas, "--unredacted", log))
 }

@@ -55,7 +55,7 @@ func loadLayouts(path string, config *games.Config) error {
 	}
 	defer f.Close()
 	in := bufio.NewReader(f)
-	if head, _ := in.Peek(in.Size()); bytes.HasPrefix(textfile.Head(head), []byte("{")) {
+	if head, _ := in.Peek(in.Size()); bytes.IndexAny(textfile.Head(head), "{[") == 0 {
 		schemas, err := gw2.ReadSchemas(in)
 		if config.Schemas = append(schemas, config.Schemas...); err != nil {
 			return fmt.Errorf("%s: %w", path, err)

@@ -45,7 +45,7 @@ func readSchema(line []byte) ([]*wire.Layout, error) {
 		Complete bool
 	}{Complete: true}
 	if err := json.Unmarshal(line, &row); err != nil {
-		return nil, err
+		return nil, fmt.Errorf(`want one object a line, like {"opcode": 275, "schema": "01 04"}, with a whole number up to 65535: %w`, err)
 	}
 	tokens := tokensOf(row.Schema)
 	if row.Opcode == nil || len(tokens) == 0 || tokens[0] != "01" {
