@@ -3,7 +3,9 @@ package main
 import (
 	"errors"
 	"fmt"
+	"maps"
 	"net"
+	"slices"
 	"strings"
 	"time"
 
@@ -98,7 +100,8 @@ func (f *replayFlags) run(cmd *cobra.Command) error {
 		s.status[key] = admin.SectionOf(func() replay.EditStatus { return script.Status()[key] })
 	}
 	s.config.Overrides = append(s.config.Overrides, s.source.Override)
-	connect := keys{"source_transcript": f.source.path(), "dropped_server_frame_indices": script.Dropped()}
+	connect := scriptKeys(script, &s.options)
+	connect["source_transcript"] = f.source.path()
 	stages := l.stages(s.config.Game(), l.replayRecorder(connect), f.settings(s, script), s.status)
 	return l.replay(maple.Chain(stages, maple.Chain(s.stages...)).Then(replay.Play(script)))
 }
@@ -124,9 +127,14 @@ func (f *replayFlags) setUp(cmd *cobra.Command) (*replaySetup, error) {
 	if s.loader, err = newLoader(r.config); err != nil {
 		return nil, err
 	}
-	own := replay.Loader{Stages: s.loader.Stages, Options: s.loader.Options}
-	own.Options.Connection = f.source.connection
-	if s.source, err = own.Load(cmd.Context(), f.source.path(), f.source.stream); err != nil {
+	own, err := sourceLoader(cmd, r.config, f.source.connection)
+	if err != nil {
+		return nil, err
+	}
+	switch s.source, err = own.Load(cmd.Context(), f.source.path(), f.source.stream); {
+	case errors.Is(err, replay.ErrChooseStream):
+		return nil, usageErrorf("%s: %w, with --tcp-stream; 'maple streams' lists them", f.source.path(), err)
+	case err != nil:
 		return nil, fmt.Errorf("%s: %w", f.source.path(), err)
 	}
 	if f.validateLogin {
@@ -164,7 +172,7 @@ func (f *replayFlags) settings(s *replaySetup, script *replay.Script) keys {
 		gaps = append(gaps, gap.Seconds())
 	}
 	settings := keys{
-		"source": source, "strict": !o.Loose, "timing_scale": o.TimingScale, "dropped_server_frame_indices": script.Dropped(),
+		"source": source, "strict": !o.Loose, "timing_scale": o.TimingScale,
 		"http_packet_injection_enabled": f.listener.injection, "capture_enabled": f.listener.transcriptDir != "",
 		"post_transcript_gap_delays_seconds": gaps, "rewrite_channel_transition_world": o.RewriteTransitionWorld,
 	}
@@ -176,5 +184,15 @@ func (f *replayFlags) settings(s *replaySetup, script *replay.Script) keys {
 	for _, name := range f.edits.order {
 		settings[strings.ReplaceAll(name, "-", "_")] = f.edits.has(name)
 	}
+	maps.Copy(settings, scriptKeys(script, o))
 	return settings
+}
+
+// scriptKeys are in both the status and the transcript. An empty list is not null.
+func scriptKeys(script *replay.Script, o *replay.Options) keys {
+	return keys{
+		"dropped_server_frame_indices": append([]int{}, script.Dropped()...),
+		"server_frame_patch_indices":   append([]int{}, script.Patched()...),
+		"client_reply_opcodes":         append([]maple.Opcode{}, slices.Sorted(maps.Keys(o.Replies))...),
+	}
 }

@@ -40,6 +40,18 @@ func newLoader(config games.Config) (*replay.Loader, error) {
 	return &replay.Loader{Stages: game.Stages(), Options: capture.Options{Protocol: config.Protocol, Overrides: config.Overrides}}, nil
 }
 
+// sourceLoader is newLoader for what is to be played, whose user must hear that it is damaged.
+func sourceLoader(cmd *cobra.Command, config games.Config, connection string) (*replay.Loader, error) {
+	loader, err := newLoader(config)
+	if err != nil {
+		return nil, err
+	}
+	game := config.Game()
+	loader.Stages, loader.Options.Connection = maple.Chain(game.Decode, printFindings(cmd), game.Fold), connection
+	loader.Warn = func(path string, warning maple.Finding) { printWarning(cmd, path, warning) }
+	return loader, nil
+}
+
 // fail notes a problem with a flag, if err is one.
 func (s *replaySetup) fail(flag string, err error) {
 	if err != nil {

@@ -2,6 +2,7 @@ package main
 
 import (
 	"net/netip"
+	"os"
 	"strings"
 	"testing"
 
@@ -66,5 +67,41 @@ func TestServeTakesAClientFromLoginToWorld(t *testing.T) {
 
 		mapletest.Dial(t, handoff.Endpoint.String(), packet.World).Play(mapletest.World(protocol))
 		assert.Contains(t, server.get(t, "/api/v1/sessions/1/state"), `"map_id":101000000`)
+	}
+}
+
+func TestReplayAndServeWarnOfADamagedSource(t *testing.T) {
+	whole, err := os.ReadFile(testdata("gms83-world.pcapng"))
+	require.NoError(t, err)
+	cut := tempFile(t, "cut", whole[:len(whole)/2+1])
+	for want, args := range map[string][]string{
+		"ends in the middle of a record": {"replay", "--pcap", cut},
+		"wrong_key":                      {"replay", "--pcap", testdata("gms83-world.pcapng"), "--key", "0102030405060708"},
+		"all before it was read":         {"serve", cut},
+		"no world session follows":       {"serve", testdata("gms83-login.jsonl")},
+	} {
+		assert.Contains(t, startListener(t, args...).stderr.String(), want)
+	}
+}
+
+func TestChoosingNoStreamIsAUsageError(t *testing.T) {
+	session := testdata("gms83-session.pcapng")
+	for _, args := range [][]string{{"replay", "--pcap", session}, {"serve", session, "--tcp-stream", "-3"}} {
+		got := runMaple(t, append(args, "--listen-port", "0")...)
+		assert.Equal(t, exitUsage, got.code)
+		assert.Contains(t, got.stderr, "--tcp-stream")
+	}
+}
+
+func TestStatusAndTranscriptNameTheEditedFrames(t *testing.T) {
+	dir := t.TempDir()
+	server := startListener(t, "replay", "--transcript", testdata("gms83-world.jsonl"), "--transcript-dir", dir, "--no-strict",
+		"--server-frame-patch", "3=1100", "--server-frame-patch", "2=1100", "--reply-on-client-opcode", "0x18=1100")
+	mapletest.Dial(t, server.address, packet.World)
+	transcript, err := os.ReadFile(onlyTranscript(t, dir))
+	require.NoError(t, err)
+	for _, want := range []string{`"server_frame_patch_indices":[2,3]`, `"dropped_server_frame_indices":[]`, `"client_reply_opcodes":[24]`} {
+		assert.Contains(t, string(transcript), want)
+		assert.Contains(t, server.get(t, "/api/v1/status"), want)
 	}
 }

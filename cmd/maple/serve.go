@@ -11,6 +11,7 @@ import (
 	"github.com/maplewire/maplewire/internal/socket"
 	"github.com/maplewire/maplewire/maple"
 	"github.com/maplewire/maplewire/maple/games"
+	"github.com/maplewire/maplewire/maple/packet"
 	"github.com/maplewire/maplewire/maple/policy"
 	"github.com/maplewire/maplewire/maple/replay"
 )
@@ -36,11 +37,13 @@ func newServe() *cobra.Command {
 			if err != nil {
 				return err
 			}
-			loader, err := newLoader(config)
+			if cmd.Flags().Changed("tcp-stream") && stream < 0 {
+				return usageErrorf("--tcp-stream counts from 0")
+			}
+			loader, err := sourceLoader(cmd, config, game.connection)
 			if err != nil {
 				return err
 			}
-			loader.Options.Connection = game.connection
 			var sources []*replay.Source
 			for _, path := range paths {
 				found, err := loader.LoadAll(cmd.Context(), path)
@@ -82,6 +85,9 @@ func serveRoute(cmd *cobra.Command, flags *listenerFlags, game games.Game, route
 		info := route[i].Info()
 		cmd.PrintErrf("stream %d (%s %s) is at %s\n", info.Stream, info.Protocol, info.Connection, listener.Addr())
 		endpoints = append(endpoints, netip.AddrPortFrom(netip.IPv4Unspecified(), socket.AddrPort(listener.Addr()).Port()))
+	}
+	if route[len(route)-1].Info().Connection == packet.Login {
+		cmd.PrintErrln("warning: no world session follows this login, so a client gets no handoff; if another file has it, give both")
 	}
 	tour, err := replay.NewTour(route, endpoints)
 	if err != nil {

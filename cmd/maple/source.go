@@ -71,19 +71,28 @@ func (f *sourceFlags) reader(cmd *cobra.Command) (*reader, error) {
 // serve runs the sessions of a file, or with "-" of standard input, through their game's
 // stages and then the handler that below returns for that game.
 func (r *reader) serve(path string, below func(games.Game) maple.Handler) error {
-	var mu sync.Mutex
-	warn := maple.On(func(_ maple.Writer, m maple.Message, f *maple.Finding) error {
-		mu.Lock()
-		defer mu.Unlock()
-		r.cmd.PrintErrf("stream %d: %s\n", m.Session.Info.Stream, f)
-		return nil
-	})
+	warn := printFindings(r.cmd)
 	if r.options.Connection != "" {
 		warn = maple.Chain(doubtConnection(), warn)
 	}
 	// Above the fold, the findings are those of the reading and not of the game's rules.
 	_, err := r.read(path, func(g games.Game) maple.Handler { return maple.Chain(g.Decode, warn, g.Fold).Then(below(g)) })
 	return err
+}
+
+// printFindings returns the stage that prints findings to standard error.
+func printFindings(cmd *cobra.Command) maple.Middleware {
+	var mu sync.Mutex
+	return maple.On(func(_ maple.Writer, m maple.Message, f *maple.Finding) error {
+		mu.Lock()
+		defer mu.Unlock()
+		cmd.PrintErrf("stream %d: %s\n", m.Session.Info.Stream, f)
+		return nil
+	})
+}
+
+func printWarning(cmd *cobra.Command, path string, warning maple.Finding) {
+	cmd.PrintErrf("warning: %s: %s\n", path, warning.Text)
 }
 
 // read is serve for a whole chain. It prints the warnings, and names the file in an error.
@@ -95,7 +104,7 @@ func (r *reader) read(path string, chain func(games.Game) maple.Handler) (*captu
 	summary, err := r.config.Serve(r.cmd.Context(), r.options, in, chain)
 	done()
 	for _, warning := range summary.Warnings {
-		r.cmd.PrintErrf("warning: %s: %s\n", path, warning.Text)
+		printWarning(r.cmd, path, warning)
 	}
 	switch {
 	case r.cmd.Context().Err() != nil:

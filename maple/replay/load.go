@@ -16,6 +16,10 @@ import (
 	"github.com/maplewire/maplewire/maple/packet"
 )
 
+// ErrChooseStream is in the error of [Load] for a file with several connections, of which
+// none was named.
+var ErrChooseStream = errors.New("choose one by its stream number")
+
 // Load reads one stream of any file that package capture reads. A negative stream means
 // the file's only game session or, if it has none, its only stream.
 func Load(ctx context.Context, path string, stream int) (*Source, error) {
@@ -29,6 +33,8 @@ type Loader struct {
 	Stages maple.Middleware
 	// Options is for the reading. Its Select, Raw and Workers are not used.
 	Options capture.Options
+	// Warn, if set, takes what is wrong with a file that could still be read.
+	Warn func(path string, warning maple.Finding)
 
 	loaded map[place]*Source
 }
@@ -51,7 +57,7 @@ func (l *Loader) Load(ctx context.Context, path string, stream int) (*Source, er
 	case err != nil:
 		return nil, err
 	case len(sources) > 1 && stream < 0:
-		return nil, fmt.Errorf("the file has %d connections: choose one by its stream number", len(sources))
+		return nil, fmt.Errorf("the file has %d connections: %w", len(sources), ErrChooseStream)
 	case l.loaded == nil:
 		l.loaded = map[place]*Source{}
 	}
@@ -80,7 +86,12 @@ func (l *Loader) read(ctx context.Context, path string, stream int, raw bool) (s
 	if stages == nil {
 		stages = maple.Chain(frame.Split(), cipher.Decrypt(options.Overrides...), packet.Decode(), fold.Track())
 	}
-	_, err = options.ServeFile(ctx, path, stages.Then(Collect(func(s *Source) { sources = append(sources, s) })))
+	read, err := options.ServeFile(ctx, path, stages.Then(Collect(func(s *Source) { sources = append(sources, s) })))
+	if err == nil && l.Warn != nil {
+		for _, warning := range read.Warnings {
+			l.Warn(path, warning)
+		}
+	}
 	slices.SortStableFunc(sources, func(a, b *Source) int { return cmp.Compare(a.info.Stream, b.info.Stream) })
 	return sources, err
 }

@@ -22,6 +22,7 @@ type Script struct {
 	holdOpen    time.Duration
 	reports     map[string]*report
 	dropped     []int
+	patched     []int
 }
 
 // A step pauses, waits until the client has sent enough, and then sends, each if set.
@@ -87,6 +88,7 @@ func (s *Script) addSource(p *plan, options *Options) {
 			s.dropped = append(s.dropped, index)
 		default:
 			next.send, next.adapt = change.frame, change.adapt
+			s.patched = append(s.patched, index)
 		}
 		s.steps = append(s.steps, next)
 	}
@@ -123,6 +125,9 @@ func (s *Script) Source() *Source { return s.source }
 
 // Dropped returns the indices of the server's frames that edits leave out.
 func (s *Script) Dropped() []int { return slices.Clone(s.dropped) }
+
+// Patched returns the indices of the server's frames that an edit replaces, rising.
+func (s *Script) Patched() []int { return slices.Clone(s.patched) }
 
 // An EditStatus says what an [Edit] does, and how often it has.
 type EditStatus struct {
