@@ -9,6 +9,7 @@ import (
 	"fmt"
 	"log"
 	"net"
+	"strings"
 
 	"github.com/maplewire/maplewire/maple"
 	"github.com/maplewire/maplewire/maple/cipher"
@@ -36,7 +37,7 @@ func main() {
 }
 
 var show = maple.On(func(_ maple.Writer, m maple.Message, e maple.Event) error {
-	if !m.Sent { // the fold's own events
+	if !strings.HasPrefix(m.Name, "damage_") {
 		return nil
 	}
 	details, err := redact.JSON(redact.ViewOf(m), e)

@@ -21,8 +21,8 @@ type Offer struct {
 // the five offers of real traffic; see also [WithOffers].
 func AcquireItem(options ...Option) maple.Middleware {
 	const lastSlot = 255
-	offers := append(settingsOf(options).offers,
-		Offer{5, 2000016, 100}, Offer{6, 2000018, 100}, Offer{9, 2000079, 100}, Offer{10, 2030059, 10}, Offer{22, 2000031, 300})
+	offers := []Offer{{5, 2000016, 100}, {6, 2000018, 100}, {9, 2000079, 100}, {10, 2030059, 10}, {22, 2000031, 300}}
+	offers = append(offers, settingsOf(options).offers...)
 	return New("item_acquisition", func(reply *Reply, m maple.Message, claim *packet.AcquireItem) error {
 		inventory := &fold.World(m.Session).Inventory
 		slot := inventory.FreeSlot(packet.InventoryUse)

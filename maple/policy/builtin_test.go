@@ -58,8 +58,8 @@ func TestReplies(t *testing.T) {
 		"NPC":                     {nil, nil, &packet.NPCStateSubmit{NPC: mapletest.NPC, Action: 2, Parameter: 1}, "2f01 11270000 02 01", ""},
 		"two hits":                {nil, nil, hit(mob, 10, 0, 15), "2501 214e0000 50, 2501 214e0000 32", "fa00 214e0000 32"},
 		"overkill":                {nil, nil, hit(mob, 60, 5), "2501 214e0000 00, 1801 214e0000 01", "fa00 214e0000 01, ed00 214e0000 01"},
-		"HP finer than a percent": {nil, given{spawn(1, boss), hit(1, 29998)}, hit(1, 1), "2501 01000000 00", "fa00 01000000 01"},
-		"two targets": {nil, given{spawn(1, slime)}, &packet.Attack{Targets: append(hit(mob, 10).Targets, hit(1, 20).Targets...)},
+		"HP finer than a percent": {nil, given{spawn(boss), hit(1, 29998)}, hit(1, 1), "2501 01000000 00", "fa00 01000000 01"},
+		"two targets": {nil, given{spawn(slime)}, &packet.Attack{Targets: append(hit(mob, 10).Targets, hit(1, 20).Targets...)},
 			"", "fa00 214e0000 50, fa00 01000000 3c"},
 		"move of a dead mob": {nil, given{&packet.MobLeave{Mob: mob}}, mobMove(mob, 1), "1b01 214e0000 0700 01 2300 00 00", "f000 214e0000 0700 01 2300 00 00"},
 	} {
@@ -138,10 +138,10 @@ func TestRejections(t *testing.T) {
 		"swing at the air": {"", nil, &packet.Attack{}, policy.Unsupported},
 		"no mob":           {"", nil, hit(1, 5), policy.NotOnField},
 		"marked damage":    {"", nil, hit(mob, 5|packet.DamageMark), policy.Unsupported},
-		"unknown HP":       {"", given{spawn(1, stranger)}, hit(1, 5), policy.NoGameData},
-		"inexact HP":       {"", given{spawn(1, boss), &packet.MobHealth{Mob: 1, Percent: 50}}, hit(1, 5), policy.StateUnknown},
+		"unknown HP":       {"", given{spawn(stranger)}, hit(1, 5), policy.NoGameData},
+		"inexact HP":       {"", given{spawn(boss), &packet.MobHealth{Mob: 1, Percent: 50}}, hit(1, 5), policy.StateUnknown},
 		"no mob to move":   {"", nil, mobMove(1, 0), policy.NotOnField},
-		"unknown value":    {"", given{spawn(1, stranger)}, mobMove(1, 0), policy.NoGameData},
+		"unknown value":    {"", given{spawn(stranger)}, mobMove(1, 0), policy.NoGameData},
 	} {
 		for _, protocol := range []string{classic, v83} {
 			if c.only != "" && c.only != protocol {
@@ -168,7 +168,7 @@ func TestNothingIsGuessedBeforeTheCharacterIsKnown(t *testing.T) {
 }
 
 func TestPoliciesAndInjectionsShareOneState(t *testing.T) {
-	eachVersion(t, func(t *testing.T, protocol string) {
+	for _, protocol := range []string{classic, v83} {
 		s := start(t, protocol, policy.UseItem(), policy.Recovery())
 		s.Feed(drinkRed, &packet.Recovery{HP: 10})
 		assert.EqualValues(t, 130, fold.World(s.Session()).Player.HP.Value)
@@ -176,7 +176,7 @@ func TestPoliciesAndInjectionsShareOneState(t *testing.T) {
 		s.Feed(&packet.Recovery{HP: 10}, drinkRed)
 		assert.EqualValues(t, 61, fold.World(s.Session()).Player.HP.Value)
 		assertSettled(t, s.Session())
-	})
+	}
 }
 
 func TestBareAttackIsPassedOn(t *testing.T) {

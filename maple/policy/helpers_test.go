@@ -40,13 +40,6 @@ func start(t *testing.T, protocol string, policies ...maple.Middleware) *maplete
 	return mapletest.Play(t, mapletest.Entry(protocol), maple.Chain(stages(data), maple.Chain(policies...)))
 }
 
-func eachVersion(t *testing.T, test func(t *testing.T, protocol string)) {
-	t.Helper()
-	for _, protocol := range []string{classic, v83} {
-		t.Run(protocol, func(t *testing.T) { test(t, protocol) })
-	}
-}
-
 // sentHex returns the plaintext of what the latest call made the chain send.
 func sentHex(s *mapletest.Session) (frames []string) {
 	for _, m := range s.Messages() {
@@ -91,8 +84,9 @@ func hit(mob packet.MobID, damage ...packet.Damage) *packet.Attack {
 	return &packet.Attack{Style: packet.AttackMagic, Targets: []packet.Target{{Mob: mob, Damage: damage}}}
 }
 
-func spawn(mob packet.MobID, template uint32) *packet.MobEnter {
-	return &packet.MobEnter{Mob: mob, Body: packet.MobBody{Template: template}}
+// spawn puts mob 1 on the field.
+func spawn(template uint32) *packet.MobEnter {
+	return &packet.MobEnter{Mob: 1, Body: packet.MobBody{Template: template}}
 }
 
 func drop(id packet.DropID, value uint32, mesos bool, owners ...packet.CharacterID) *packet.DropSpawn {

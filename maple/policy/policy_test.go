@@ -61,7 +61,7 @@ func TestNotesMayBeGroups(t *testing.T) {
 }
 
 func TestATriggerThatDoesNotParseIsRejected(t *testing.T) {
-	eachVersion(t, func(t *testing.T, protocol string) {
+	for _, protocol := range []string{classic, v83} {
 		s := start(t, protocol, policy.All())
 		whole, err := packet.Table(protocol).Encode(drinkRed)
 		require.NoError(t, err)
@@ -72,7 +72,7 @@ func TestATriggerThatDoesNotParseIsRejected(t *testing.T) {
 		s.FeedBytes(maple.ServerToClient, whole[:5])
 		assert.Empty(t, story(t, s), "the opcode means something else in that direction")
 		assert.Len(t, s.Feed(drinkRed), 2)
-	})
+	}
 }
 
 func TestPoliciesAreSilentDuringAScript(t *testing.T) {
@@ -132,7 +132,7 @@ func TestStatusFollowsTheFold(t *testing.T) {
 }
 
 func TestHeartbeat(t *testing.T) {
-	eachVersion(t, func(t *testing.T, protocol string) {
+	for _, protocol := range []string{classic, v83} {
 		var meter policy.Meter
 		s := start(t, protocol, policy.Heartbeat(time.Second), meter.Track())
 		assert.Empty(t, s.Advance(999*time.Millisecond))
@@ -145,7 +145,7 @@ func TestHeartbeat(t *testing.T) {
 
 		require.NoError(t, s.Session().Close(nil))
 		assert.Zero(t, meter.Heartbeats().Pending)
-	})
+	}
 }
 
 func BenchmarkRecovery(b *testing.B) {
