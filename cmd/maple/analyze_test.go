@@ -147,7 +147,6 @@ func TestEveryCosmicFrameHasAName(t *testing.T) {
 	}
 }
 
-// These files are also the promise that later versions write the same keys.
 func TestGoldenOutput(t *testing.T) {
 	for name, args := range map[string][]string{
 		"analyze.txt":          {"analyze", testdata("gms83-session.pcapng")},

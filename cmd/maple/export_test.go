@@ -78,12 +78,18 @@ func (r interruptingReader) Read([]byte) (int, error) {
 // tsharkOn exports input, and returns a function that runs tshark on that with the dissector.
 func tsharkOn(t *testing.T, input string, flags ...string) func(args ...string) string {
 	t.Helper()
+	plain := filepath.Join(t.TempDir(), "plain.pcapng")
+	output(t, append([]string{"export", input, "-o", plain}, flags...)...)
+	return dissect(t, plain, flags...)
+}
+
+// dissect gives a way to run tshark on a decrypted capture, with the dissector that flags make.
+func dissect(t *testing.T, plain string, flags ...string) func(args ...string) string {
+	t.Helper()
 	if _, err := exec.LookPath("tshark"); err != nil {
 		reference.Missing(t, "tshark")
 	}
-	dir := t.TempDir()
-	plain, script := filepath.Join(dir, "plain.pcapng"), filepath.Join(dir, "maple.lua")
-	require.Equal(t, exitOK, runMaple(t, append([]string{"export", input, "-o", plain}, flags...)...).code)
+	script := filepath.Join(t.TempDir(), "maple.lua")
 	require.NoError(t, os.WriteFile(script, []byte(runMaple(t, append([]string{"dissector"}, flags...)...).stdout), 0o600))
 	return func(args ...string) string {
 		out, err := exec.CommandContext(t.Context(), "tshark", append([]string{"-n", "-X", "lua_script:" + script, "-r", plain}, args...)...).Output()

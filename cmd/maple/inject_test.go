@@ -17,8 +17,9 @@ import (
 // heldOpen is a replay with one client that has entered the world.
 type heldOpen struct {
 	*mapletest.Client
-	t     *testing.T
-	flags []string
+	t          *testing.T
+	server     *running
+	transcript string
 }
 
 func holdOpen(t *testing.T, protocol string) *heldOpen {
@@ -26,11 +27,11 @@ func holdOpen(t *testing.T, protocol string) *heldOpen {
 	entry, dir := mapletest.Entry(protocol), t.TempDir()
 	server := startListener(t, "replay", "--pcap", pcapngOf(t, entry), "--keep-world-open", "--hold-open-seconds", "600",
 		"--send-after-transcript", fmt.Sprintf("%x", heartbeatOf(t, protocol)), "--transcript-dir", dir, "--enable-http-packet-injection")
-	h := &heldOpen{Client: mapletest.Dial(t, server.address, packet.World), t: t}
+	h := &heldOpen{Client: mapletest.Dial(t, server.address, packet.World), t: t, server: server}
 	h.Play(entry)
 	mapletest.Expect[*packet.Heartbeat](h.Client)
 	server.get(t, "/api/v1/sessions/0/state") // it waits for the turn in which the script ends
-	h.flags = []string{"--json", "--transcript", onlyTranscript(t, dir), "--http-api-url", server.api + "/api/v1/server-packets"}
+	h.transcript = onlyTranscript(t, dir)
 	return h
 }
 
@@ -41,7 +42,9 @@ func heartbeatOf(t *testing.T, protocol string) []byte {
 	return b
 }
 
-func (h *heldOpen) run(args ...string) outcome { return runMaple(h.t, append(args, h.flags...)...) }
+func (h *heldOpen) run(args ...string) outcome {
+	return runMaple(h.t, append(args, "--json", "--transcript", h.transcript, "--http-api-url", h.server.api+"/api/v1/server-packets")...)
+}
 
 // inject runs a command while play acts the client, and returns its checks.
 func (h *heldOpen) inject(play func(), args ...string) map[string]bool {
