@@ -173,6 +173,7 @@ func keysOf(t *testing.T, report string) []string {
 			for _, element := range value {
 				walk(path+"[]", element)
 			}
+		case nil: // it has no type to keep
 		default:
 			keys[fmt.Sprintf("%s %T", path, value)] = true
 		}
