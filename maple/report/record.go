@@ -110,7 +110,9 @@ func printable(s string) string {
 	return b.String()
 }
 
-func isControl(r rune) bool { return unicode.IsControl(r) || unicode.Is(unicode.Bidi_Control, r) }
+func isControl(r rune) bool {
+	return unicode.IsControl(r) || r > unicode.MaxASCII && unicode.Is(unicode.Bidi_Control, r)
+}
 
 // count returns "1 frame" or "2 frames".
 func count(n int, noun string) string {
