@@ -136,7 +136,8 @@ func TestRuntimeEventsComeBackRedactedUpToTheirLimit(t *testing.T) {
 	assert.Contains(t, seen.findings()[0].Text, "limit of 16384 runtime events")
 	assert.Contains(t, d.String(), `"runtime_events_dropped":2,"runtime_events_written":16384`)
 	events := read(t, d.Bytes()).of(maple.KindEvent)
-	require.Len(t, events, 16384)
+	require.Equal(t, 16384+1, len(events)) //nolint:testifylint // Len would print them all
+	assert.IsType(t, &maple.Finding{}, events[16384].Event, "the reader says that some were dropped")
 	assert.Equal(t, &maple.RecordedEvent{Kind: "use_rejected", Details: json.RawMessage(`{"name":{"length":5},"reason":"empty"}`)}, events[0].Event)
 }
 
