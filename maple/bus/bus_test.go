@@ -192,3 +192,7 @@ func BenchmarkSessionMemory(b *testing.B) {
 	}
 	b.ReportMetric(added, "B/session")
 }
+
+func TestSubscribeRefusesAStruct(t *testing.T) {
+	assert.Panics(t, func() { bus.Subscribe(new(bus.Bus), bus.Options{}, func(bus.Delivery[tick]) {}) })
+}

@@ -2,8 +2,10 @@ package bus
 
 import (
 	"cmp"
+	"fmt"
 	"log/slog"
 	"maps"
+	"reflect"
 	"slices"
 	"sync"
 	"time"
@@ -65,9 +67,13 @@ type Subscription struct {
 }
 
 // Subscribe calls f, on a goroutine of its own and one call at a time, for each event
-// or packet of type T. That is a pointer type, or an interface such as [maple.Event].
+// or packet of type T. That is a pointer type, or an interface such as [maple.Event];
+// Subscribe panics at a struct, which no message holds.
 // A panic in f is logged and counted, and the next delivery follows.
 func Subscribe[T any](b *Bus, options Options, f func(Delivery[T])) *Subscription {
+	if t := reflect.TypeFor[T](); t.Kind() == reflect.Struct {
+		panic(fmt.Sprintf("bus.Subscribe[%s] would never be called: packets and events are pointers, so write *%[1]s", t))
+	}
 	options.Categories, options.Priorities = slices.Clone(options.Categories), maps.Clone(options.Priorities)
 	options.Queue = cmp.Or(max(options.Queue, 0), defaultQueue)
 	s := &Subscription{bus: b, options: options, lanes: lanesFor(options.Priorities), done: make(chan struct{})}

@@ -9,11 +9,17 @@ import (
 	"reflect"
 	"strings"
 	"unicode/utf8"
+
+	"github.com/maplewire/maplewire/maple"
 )
 
 // JSON returns an event or some state as compact JSON with sorted keys, honouring
 // its json and redact tags. Byte slices are hex, and nil slices and maps are empty.
+// It refuses a packet, which has no tags: use [View.Details].
 func JSON[T any](v View, value T) (json.RawMessage, error) {
+	if _, ok := any(value).(maple.Packet); ok && !v.Reveal {
+		return nil, fmt.Errorf("only its layout says what is private in a %T: use View.Details(wire.Fields(m))", value)
+	}
 	return json.Marshal(v.tree(reflect.ValueOf(&value).Elem(), ""))
 }
 

@@ -130,3 +130,9 @@ func TestJSONSortsTheKeysOfWhatMarshalsItself(t *testing.T) {
 	require.NoError(t, err)
 	assert.Equal(t, `{"a":{"b":2,"y":1},"z":1704110400010000001}`, string(got)) //nolint:testifylint // the order is the point
 }
+
+func TestJSONRefusesAPacket(t *testing.T) {
+	got, err := redact.JSON[maple.Packet](redact.View{}, &chat{Text: "a secret"})
+	require.ErrorContains(t, err, "View.Details")
+	assert.Empty(t, got)
+}
