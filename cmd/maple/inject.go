@@ -113,7 +113,11 @@ func injectionEvidence(cmd *cobra.Command) func() (*inject.Evidence, error) {
 	cmd.MarkFlagsOneRequired("evidence-pcap", "evidence-jsonl")
 	cmd.MarkFlagsMutuallyExclusive("evidence-pcap", "evidence-jsonl")
 	return func() (*inject.Evidence, error) {
-		return inject.ReadEvidence(cmd.Context(), cmp.Or(*pcap, *jsonl), *stream)
+		evidence, err := inject.ReadEvidence(cmd.Context(), cmp.Or(*pcap, *jsonl), *stream)
+		if err != nil {
+			return nil, fmt.Errorf("reading the evidence: %w", err)
+		}
+		return evidence, nil
 	}
 }
 

@@ -75,7 +75,7 @@ func (f *frameFlags) pair(cmd *cobra.Command, name string, key *numbers.Part, us
 			}
 			given := givenFrame{flag: flag, use: func(o *replay.Options, b []byte) { use(o, n[0], b) }}
 			if form == "HEX" {
-				given.frame, err = hex.DecodeString(strings.Join(strings.Fields(text), ""))
+				given.frame, err = parseHex(text)
 			} else {
 				given.ref = new(replay.Ref)
 				*given.ref, err = replay.ParseRef(text)
@@ -84,6 +84,16 @@ func (f *frameFlags) pair(cmd *cobra.Command, name string, key *numbers.Part, us
 			return err
 		})
 	}
+}
+
+// parseHex takes bytes as dumps and debuggers show them: 0a00, 0A 00, 0a:00 or 0x0a 0x00.
+func parseHex(text string) (b []byte, err error) {
+	for word := range strings.FieldsSeq(strings.ReplaceAll(strings.ToLower(text), ":", " ")) {
+		if b, err = hex.AppendDecode(b, []byte(strings.TrimPrefix(word, "0x"))); err != nil {
+			return nil, errors.New("want pairs of hex digits, in wire order")
+		}
+	}
+	return b, nil
 }
 
 func zeroFilled(text string) ([]byte, error) {

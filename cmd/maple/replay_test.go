@@ -105,3 +105,13 @@ func TestStatusAndTranscriptNameTheEditedFrames(t *testing.T) {
 		assert.Contains(t, server.get(t, "/api/v1/status"), want)
 	}
 }
+
+func TestHexAsDumpsShowIt(t *testing.T) {
+	for _, text := range []string{"0a00", " 0A 00", "0a:00", "0x0a 0X00", "0x0a00"} {
+		got, err := parseHex(text)
+		require.NoError(t, err)
+		assert.Equal(t, []byte{10, 0}, got, text)
+	}
+	_, err := parseHex("a 0")
+	assert.ErrorContains(t, err, "pairs of hex digits")
+}
