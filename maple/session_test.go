@@ -210,15 +210,17 @@ func TestCancellingEndsALongAdvance(t *testing.T) {
 	s, err := maple.NewSession(ctx, toyStages.Then(nil), maple.Config{Start: epoch})
 	require.NoError(t, err)
 	ticks := 0
-	var tick func(maple.Writer) error
-	tick = func(maple.Writer) error {
-		if ticks++; ticks == 3 {
-			cancel()
+	require.NoError(t, s.Do(func(maple.Writer) error {
+		for second := range time.Duration(10) {
+			s.AfterFunc(second*time.Second, func(maple.Writer) error {
+				if ticks++; ticks == 3 {
+					cancel()
+				}
+				return nil
+			})
 		}
-		s.AfterFunc(time.Second, tick)
 		return nil
-	}
-	require.NoError(t, s.Do(tick))
+	}))
 	require.ErrorIs(t, s.Advance(epoch.Add(time.Hour)), context.Canceled)
 	assert.Equal(t, 3, ticks)
 }
