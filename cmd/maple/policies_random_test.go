@@ -174,8 +174,12 @@ func whileOpen(t *testing.T, text json.RawMessage) (state map[string]any) {
 
 func assertAllPoliciesWorked(t *testing.T, server *running, policies []builtinPolicy) {
 	t.Helper()
-	var status struct{ Protocol map[string]map[string]any }
+	var status struct {
+		Config   map[string]any
+		Protocol map[string]map[string]any
+	}
 	require.NoError(t, json.Unmarshal([]byte(server.get(t, "/api/v1/status")), &status))
+	assert.Equal(t, true, status.Config["reactive_item_use_responses"])
 	for _, p := range policies {
 		counts := status.Protocol[p.statusKey()]
 		assert.NotNil(t, counts["last_response"], p.name)

@@ -184,6 +184,9 @@ func (f *replayFlags) settings(s *replaySetup, script *replay.Script) keys {
 	for _, name := range f.edits.order {
 		settings[strings.ReplaceAll(name, "-", "_")] = f.edits.has(name)
 	}
+	for _, p := range builtinPolicies() {
+		settings[strings.ReplaceAll(p.flag(), "-", "_")] = s.switchedOn(p.flag())
+	}
 	maps.Copy(settings, scriptKeys(script, o))
 	return settings
 }
