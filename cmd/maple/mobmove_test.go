@@ -2,12 +2,10 @@ package main
 
 import (
 	"encoding/hex"
-	"os"
 	"strings"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
-	"github.com/stretchr/testify/require"
 
 	"github.com/maplewire/maplewire/maple/mapletest"
 	"github.com/maplewire/maplewire/maple/packet"
@@ -41,9 +39,7 @@ func TestReplayMovesTheMob(t *testing.T) {
 		}
 		server.stop()
 		transcript := onlyTranscript(t, dir)
-		text, err := os.ReadFile(transcript)
-		require.NoError(t, err)
-		assert.Contains(t, string(text), "mob_movement_policy_trigger_rejected")
+		assert.Contains(t, readText(t, transcript), "mob_movement_policy_trigger_rejected")
 		assert.Contains(t, runMaple(t, "analyze", "--json", transcript).stdout, `"valid":true`)
 	}
 }

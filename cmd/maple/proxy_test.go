@@ -5,7 +5,6 @@ import (
 	"io"
 	"net"
 	"net/http"
-	"os"
 	"path/filepath"
 	"strings"
 	"testing"
@@ -40,9 +39,7 @@ func onlyFile(t *testing.T, pattern string) (path, content string) {
 	paths, err := filepath.Glob(pattern)
 	require.NoError(t, err)
 	require.Len(t, paths, 1)
-	text, err := os.ReadFile(paths[0])
-	require.NoError(t, err)
-	return paths[0], string(text)
+	return paths[0], readText(t, paths[0])
 }
 
 func TestProxyPrintsPacketsAndTakesInjections(t *testing.T) {

@@ -98,10 +98,9 @@ func TestStatusAndTranscriptNameTheEditedFrames(t *testing.T) {
 	server := startListener(t, "replay", "--transcript", testdata("gms83-world.jsonl"), "--transcript-dir", dir, "--no-strict",
 		"--server-frame-patch", "3=1100", "--server-frame-patch", "2=1100", "--reply-on-client-opcode", "0x18=1100")
 	mapletest.Dial(t, server.address, packet.World)
-	transcript, err := os.ReadFile(onlyTranscript(t, dir))
-	require.NoError(t, err)
+	transcript := readText(t, onlyTranscript(t, dir))
 	for _, want := range []string{`"server_frame_patch_indices":[2,3]`, `"dropped_server_frame_indices":[]`, `"client_reply_opcodes":[24]`} {
-		assert.Contains(t, string(transcript), want)
+		assert.Contains(t, transcript, want)
 		assert.Contains(t, server.get(t, "/api/v1/status"), want)
 	}
 }

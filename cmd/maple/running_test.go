@@ -80,8 +80,6 @@ func (l *running) get(t *testing.T, path string) string {
 
 func onlyTranscript(t *testing.T, dir string) string {
 	t.Helper()
-	paths, err := filepath.Glob(filepath.Join(dir, "*.jsonl"))
-	require.NoError(t, err)
-	require.Len(t, paths, 1)
-	return paths[0]
+	path, _ := onlyFile(t, filepath.Join(dir, "*.jsonl"))
+	return path
 }

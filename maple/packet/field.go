@@ -32,7 +32,5 @@ func onField(opcode maple.Opcode, name string, category maple.Category, status w
 // provesWorld is [onField] for a packet so common and so hard to mistake that it
 // identifies a world connection whose start was not recorded.
 func provesWorld(opcode maple.Opcode, name string, category maple.Category) wire.Spec {
-	spec := onField(opcode, name, category, wire.Live)
-	spec.Reveals = true
-	return spec
+	return revealing(onField(opcode, name, category, wire.Live))
 }
