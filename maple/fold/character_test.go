@@ -143,7 +143,7 @@ func TestPetsFollowTheirItems(t *testing.T) {
 
 	r.play(serverHex(t, "a800"+heroInHex+"00 00 01"))
 	assert.False(t, r.world().Pets.Owned[0].Summoned)
-	assert.Equal(t, &fold.PetSummoned{Dismissed: true, Pet: 9, ItemID: 5000000}, eventsOf[*fold.PetSummoned](r)[3])
+	assert.Equal(t, &fold.PetChanged{Dismissed: true, Pet: 9, ItemID: 5000000}, eventsOf[*fold.PetChanged](r)[3])
 }
 
 func TestSummonsComeMoveAndGo(t *testing.T) {

@@ -34,9 +34,9 @@ type Pet struct {
 	Summoned  bool         `json:"summoned"`
 }
 
-// PetSummoned is the event "pet_summoned" or "pet_dismissed", for any player's pet. A server
+// PetChanged is the event "pet_summoned" or "pet_dismissed", for any player's pet. A server
 // summons the pets again on each field.
-type PetSummoned struct {
+type PetChanged struct {
 	// Player is 0 for the player's own character.
 	Player    packet.CharacterID `json:"player,omitempty" redact:"player"`
 	Dismissed bool               `json:"dismissed"`
@@ -46,7 +46,7 @@ type PetSummoned struct {
 }
 
 // EventKind implements [maple.Event].
-func (e *PetSummoned) EventKind() string { return either(e.Dismissed, "pet_dismissed", "pet_summoned") }
+func (e *PetChanged) EventKind() string { return either(e.Dismissed, "pet_dismissed", "pet_summoned") }
 
 func (p *Pets) clone() *Pets {
 	if p == nil {
@@ -120,7 +120,7 @@ func (f *folder) mentionPet(id packet.PetID) {
 
 func (f *folder) spawnPet(r *fieldReader) {
 	owner, position := packet.CharacterID(fieldOf[uint32](r, "character_id")), fieldOf[int](r, "slot")
-	e := &PetSummoned{Dismissed: !fieldOf[bool](r, "active")}
+	e := &PetChanged{Dismissed: !fieldOf[bool](r, "active")}
 	if !e.Dismissed {
 		e.Pet, e.ItemID = packet.PetID(fieldOf[uint64](r, "pet_id")), fieldOf[uint32](r, "item_id")
 	}

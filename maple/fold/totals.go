@@ -9,8 +9,8 @@ import (
 	"github.com/maplewire/maplewire/maple/packet"
 )
 
-// Totals sums up the frames of a world connection.
-type Totals struct {
+// FrameTotals sums up the frames of a world connection.
+type FrameTotals struct {
 	FramesByOpcode OpcodeCounts `json:"frames_by_opcode"`
 	// NeutralRecords and PeriodicRecords are protocol 300's client records whose role is
 	// not known: 307 and 310, and 308 and 311.
@@ -42,7 +42,7 @@ type RecordIntervals struct {
 	first, latest time.Time
 }
 
-func (t *Totals) addToTotals(m *maple.Message) {
+func (t *FrameTotals) addToTotals(m *maple.Message) {
 	if m.Coverage == maple.Invalid && m.Name == "" { // it is too short to have an opcode
 		return
 	}
@@ -90,8 +90,8 @@ func (r RecordIntervals) with(now time.Time) RecordIntervals {
 	return r
 }
 
-func (t *Totals) cloneTotals() Totals {
-	c := Totals{
+func (t *FrameTotals) cloneTotals() FrameTotals {
+	c := FrameTotals{
 		FramesByOpcode:  OpcodeCounts{maps.Clone(t.FramesByOpcode.FromClient), maps.Clone(t.FramesByOpcode.FromServer)},
 		PeriodicRecords: maps.Clone(t.PeriodicRecords),
 	}

@@ -79,7 +79,7 @@ type WorldState struct {
 	// Counters counts unusual cases that do not cause a finding, such as "unknown_mobs".
 	Counters map[string]int `json:"counters"`
 	Packets  PacketCounts   `json:"packets_by_direction"`
-	Totals
+	FrameTotals
 
 	// Unread counts the packets that the fold could not read, and that may have changed the
 	// state. Its keys are such as "server:0x00F2".
@@ -133,7 +133,7 @@ func (w *WorldState) Snapshot() *WorldState {
 	c.seenMobs.newer, c.seenMobs.older = maps.Clone(w.seenMobs.newer), maps.Clone(w.seenMobs.older)
 	c.cloneCharacter()
 	c.Economy = w.cloneEconomy()
-	c.Totals = w.cloneTotals()
+	c.FrameTotals = w.cloneTotals()
 	c.Social = w.cloneSocial()
 	c.Links = w.cloneLinks()
 	c.Correlations = w.Correlations.Snapshot()

@@ -55,15 +55,15 @@ func (p *PINResult) gms(c *wire.Codec) { wire.Int(c, wire.U8, "mode", &p.Mode) }
 // RegisterPIN is how a v83 client sets the account's PIN. The server answers with [PINRegistered].
 type RegisterPIN struct {
 	wire.FromClient
-	// Canceled says that the player backed out, and then there is no PIN.
-	Canceled bool
-	PIN      string
+	// Cancelled says that the player backed out, and then there is no PIN.
+	Cancelled bool
+	PIN       string
 }
 
 func (p *RegisterPIN) gms(c *wire.Codec) {
-	confirmed := !p.Canceled
+	confirmed := !p.Cancelled
 	c.Flag("confirmed", &confirmed)
-	store(c, &p.Canceled, !confirmed)
+	store(c, &p.Cancelled, !confirmed)
 	if confirmed {
 		c.Text(wire.Str, "pin", &p.PIN)
 	}

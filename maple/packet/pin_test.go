@@ -17,7 +17,7 @@ func TestPINAndCashShopPacketsHaveKnownBytes(t *testing.T) {
 		"\x09\x00\x01\x01":             &packet.PINRequest{Mode: 1, Step: 1},
 		"\x09\x00\x01\x00\x04\x001234": &packet.PINRequest{Mode: 1, PIN: "1234"},
 		"\x0a\x00\x01\x04\x001234":     &packet.RegisterPIN{PIN: "1234"},
-		"\x0a\x00\x00":                 &packet.RegisterPIN{Canceled: true},
+		"\x0a\x00\x00":                 &packet.RegisterPIN{Cancelled: true},
 		"\x07\x00\x00":                 &packet.PINRegistered{},
 		"\x1c\x00\x00":                 &packet.PICRefused{},
 		"\x28\x00\x05\x00\x00\x00":     &packet.EnterCashShop{Tick: 5},
