@@ -53,3 +53,11 @@ func TestOpcodesNamesTheCauseOfAFailure(t *testing.T) {
 		assert.Empty(t, got.stdout)
 	}
 }
+
+func TestOpcodesAbove16BitsAreNotMapleStorys(t *testing.T) {
+	path := tableFile(t, "sendops.properties", "WIDE = 0x420001\n")
+	got := runMaple(t, "opcodes", "--protocol", "gms83", "--opcodes", path)
+	assert.Equal(t, exitUsage, got.code)
+	assert.Contains(t, got.stderr, `"WIDE" is for opcode 0x420001, but a MapleStory opcode is at most 0xFFFF`)
+	assert.Contains(t, output(t, "dump", testdata("gms83-world.pcapng"), "--opcodes", path), "use_item")
+}

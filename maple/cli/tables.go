@@ -3,6 +3,7 @@ package cli
 import (
 	"fmt"
 	"os"
+	"path/filepath"
 	"slices"
 	"strings"
 
@@ -127,8 +128,12 @@ func splitNamesArgument(argument string) (path string, dir maple.Direction, hasS
 
 func loadNames(argument string) ([]packet.Names, error) {
 	path, dir, hasSender := splitNamesArgument(argument)
+	if !hasSender && strings.EqualFold(filepath.Ext(path), ".xml") {
+		return packet.LoadDefinitions(path)
+	}
 	if !hasSender {
-		return packet.LoadNameFile(argument)
+		names, err := packet.LoadNames(path)
+		return []packet.Names{names}, err
 	}
 	f, err := os.Open(path)
 	if err != nil {

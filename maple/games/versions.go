@@ -52,8 +52,13 @@ func (c Config) addedOptions() (options []packet.Option) {
 	if c.Base != "" {
 		return options // the names belong to movedVersion
 	}
+	_, err := cipher.Lookup(c.Protocol)
+	isMapleStory := err == nil
 	for _, names := range c.Names {
-		options = append(options, packet.WithNames(names))
+		// Names that do not fit MapleStory may be for another game, unless the protocol rules that out.
+		if option := packet.WithNames(names); isMapleStory || packet.Check(option) == nil {
+			options = append(options, option)
+		}
 	}
 	return options
 }

@@ -7,7 +7,6 @@ import (
 	"io"
 	"math"
 	"os"
-	"path/filepath"
 	"strconv"
 	"strings"
 	"unicode"
@@ -24,15 +23,10 @@ type definition struct {
 	Outbound, Opcode, Name string
 }
 
-// LoadNameFile reads any file of opcode names: a .xml file as MapleShark's PacketDefinitions.xml, and any
-// other as [LoadNames] does. The .xml file gives the client's names and then the server's. Of two entries
-// for one opcode in it the first wins. Spaces in a name become underscores. A bad entry is skipped, and
-// listed in the first result's Skipped.
-func LoadNameFile(path string) ([]Names, error) {
-	if !strings.EqualFold(filepath.Ext(path), ".xml") {
-		names, err := LoadNames(path)
-		return []Names{names}, err
-	}
+// LoadDefinitions reads MapleShark's PacketDefinitions.xml. It returns the names of both directions, indexed
+// by [maple.Direction]. Of two entries for one opcode the first wins. Spaces in a name become underscores.
+// A bad entry is skipped, and listed in the first result's Skipped. For a .properties file, use [LoadNames].
+func LoadDefinitions(path string) ([]Names, error) {
 	f, err := os.Open(path)
 	if err != nil {
 		return nil, err

@@ -14,11 +14,11 @@ import (
 	"github.com/maplewire/maplewire/maple/packet"
 )
 
-func TestLoadNameFileReadsPacketDefinitions(t *testing.T) {
+func TestLoadDefinitions(t *testing.T) {
 	load := func(text string) ([]packet.Names, error) {
 		path := filepath.Join(t.TempDir(), "PacketDefinitions.xml")
 		require.NoError(t, os.WriteFile(path, []byte(text), 0o600))
-		return packet.LoadNameFile(path)
+		return packet.LoadDefinitions(path)
 	}
 	entry := func(outbound, opcode, name string) string {
 		return fmt.Sprintf("<Definition><Build>136</Build><Outbound>%s</Outbound><Opcode>%s</Opcode>"+

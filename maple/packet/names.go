@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"io"
 	"maps"
+	"math"
 	"os"
 	"path/filepath"
 	"slices"
@@ -51,6 +52,19 @@ func LoadNames(path string) (Names, error) {
 		return Names{}, fmt.Errorf("%s: %w", path, err)
 	}
 	return names, nil
+}
+
+// checkWidth refuses the names of another game, since [ReadNames] also takes larger opcodes.
+func (n Names) checkWidth() error {
+	var highest maple.Opcode
+	for opcode := range n.Opcodes {
+		highest = max(highest, opcode)
+	}
+	if highest > math.MaxUint16 {
+		return fmt.Errorf("the name %.40q is for opcode 0x%X, but a MapleStory opcode is at most 0xFFFF",
+			n.Opcodes[highest], uint32(highest))
+	}
+	return nil
 }
 
 // numbersByName indexes names files by direction and lower-case name. A later file takes precedence.

@@ -69,7 +69,7 @@ func (d *tableDraft) addDeclared(file *layout.File) {
 
 // WithNames names opcodes in every version, and lets layout files use those names. An opcode that has a
 // layout keeps the layout's name, on which handlers and filters rely. No layout moves: for that, put the
-// names in a [Version].
+// names in a [Version]. An opcode above 16 bits is a mistake, which [Check] and [Decode] report.
 func WithNames(names Names) Option {
 	names.Opcodes = maps.Clone(names.Opcodes)
 	return func(d *tableDraft) {

@@ -26,9 +26,9 @@ func Table(protocol string, options ...Option) *wire.Table {
 // returns nil if neither the options nor the library have one.
 func LookupVersion(name string, options ...Option) *Version { return newDraft(options).version(name) }
 
-// Check returns the first mistake in the options: a wrong [Version], or a packet of a layout file that
-// names an opcode or a block which its version does not have. [Decode] fails each session's opening with
-// the same error.
+// Check returns the first mistake in the options: a wrong [Version], a name for an opcode above 16 bits, or a
+// packet of a layout file that names an opcode or a block which its version does not have. [Decode] fails
+// each session's opening with the same error.
 func Check(options ...Option) error { return newDraft(options).check() }
 
 // tableDraft is what the options have said.
@@ -74,6 +74,11 @@ func (d *tableDraft) versionOrEmpty(protocol string) *Version {
 func (d *tableDraft) check() error {
 	if d.err != nil {
 		return d.err
+	}
+	for _, names := range d.names {
+		if err := names.checkWidth(); err != nil {
+			return err
+		}
 	}
 	// The built-in versions are tested, and are only built when they are needed.
 	for _, v := range d.versions[len(Versions()):] {

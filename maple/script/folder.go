@@ -33,7 +33,9 @@ var directionFolders = map[string]maple.Direction{
 }
 
 // nameFiles are in rising order of precedence.
-var nameFiles = []string{"packetdefinitions.xml", "send.properties", "recv.properties"}
+var nameFiles = []string{definitionsFile, "send.properties", "recv.properties"}
+
+const definitionsFile = "packetdefinitions.xml"
 
 var (
 	numberName = regexp.MustCompile(`^(0|[1-9]\d{0,4})$`)
@@ -163,7 +165,7 @@ func (l *loader) readNames(f *folder, found entries) {
 		if !ok {
 			continue
 		}
-		lists, err := packet.LoadNameFile(path)
+		lists, err := loadNames(name, path)
 		if err != nil {
 			l.Skipped = append(l.Skipped, err)
 			continue
@@ -175,6 +177,15 @@ func (l *loader) readNames(f *folder, found entries) {
 		}
 		f.names = append(f.names, lists...)
 	}
+}
+
+// loadNames reads the file at path, which has one of the nameFiles as its name.
+func loadNames(name, path string) ([]packet.Names, error) {
+	if name == definitionsFile {
+		return packet.LoadDefinitions(path)
+	}
+	names, err := packet.LoadNames(path)
+	return []packet.Names{names}, err
 }
 
 // relative names a file in errors, without the user's own folders.
