@@ -1,6 +1,9 @@
 package script
 
 import (
+	"bytes"
+	"sync/atomic"
+
 	"github.com/maplewire/maplewire/maple"
 	"github.com/maplewire/maplewire/maple/wire"
 )
@@ -35,10 +38,17 @@ func (p *scriptPacket) Script() string { return p.file }
 
 func (s *script) layout(spec wire.Spec, dir maple.Direction) *wire.Layout {
 	create := func() *scriptPacket { return &scriptPacket{dir: dir, file: s.main.name} }
+	// latest spares a run when a packet is read again, to list or to hide its fields. It belongs to the
+	// layout, because the script may also serve a version with another charset.
+	var latest atomic.Pointer[reading]
 	return wire.DefineFunc(spec, s.main.name, create, func(p *scriptPacket, c *wire.Codec) {
 		failure := ""
 		if c.Decoding() {
-			result := s.read(c.Unread(), c.Charset())
+			result := latest.Load()
+			if result == nil || !bytes.Equal(result.body, c.Unread()) {
+				result = s.read(c.Unread(), c.Charset())
+				latest.Store(result)
+			}
 			p.fields, failure = result.fields, result.failure
 			p.values = make([]value, countValues(p.fields))
 		}

@@ -17,8 +17,6 @@ type script struct {
 	plan      func() (*plan, error)
 	timeLimit time.Duration
 
-	// latest spares a run when a packet is read again, to list or to hide its fields.
-	latest atomic.Pointer[reading]
 	// overruns counts the runs that went past the limit of time or memory.
 	overruns atomic.Int32
 }
@@ -86,9 +84,6 @@ func planSSharp(main, common *source) (*plan, error) {
 
 // read runs the script on a packet's body.
 func (s *script) read(body []byte, charset encoding.Encoding) *reading {
-	if latest := s.latest.Load(); latest != nil && bytes.Equal(latest.body, body) {
-		return latest
-	}
 	p, err := s.plan()
 	if err != nil {
 		return &reading{failure: err.Error()}
@@ -101,6 +96,5 @@ func (s *script) read(body []byte, charset encoding.Encoding) *reading {
 	if result.overran {
 		s.overruns.Add(1)
 	}
-	s.latest.Store(result)
 	return result
 }

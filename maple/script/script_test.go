@@ -178,6 +178,13 @@ func TestAScriptHasOnlyItsPacket(t *testing.T) {
 	assert.NoFileExists(t, out)
 }
 
+func TestAScriptOfTwoVersionsReadsTextInTheCharsetOfEach(t *testing.T) {
+	set := load(t, files{javaScriptFile: `AddByte(AddString("s") == "中" ? "chinese" : "other")`}.write(t))
+	b := testbytes.Hex(t, "0100 0200d6d0 01")
+	assert.Contains(t, show(packet.Table("cms136", set.Option()), b, true), "chinese=1")
+	assert.Contains(t, show(packet.Table("kms300", set.Option()), b, true), "other=1")
+}
+
 func TestLimits(t *testing.T) {
 	runCases(t, javaScriptFile, map[string]scriptCase{
 		"recursion": {"function f() { f() }\nf()", "", "! FILE:1: its calls are more than 500 deep"},

@@ -2,9 +2,11 @@ package ssharp
 
 import (
 	"encoding/json"
+	"fmt"
 	"slices"
 	"strconv"
 	"strings"
+	"unicode/utf8"
 )
 
 // levels lists the binary operators, from the one that binds least.
@@ -184,8 +186,23 @@ func (t *translator) named() operand {
 	if !t.accept("(") {
 		return t.variable(name)
 	}
-	function := "(typeof $_" + name + ` == "function" ? $_` + name + " : $builtIn(" + quote(name) + "))"
+	own := functionName(name)
+	function := "(typeof " + own + ` == "function" ? ` + own + " : $builtIn(" + quote(name) + "))"
 	return operand{value: function + "($" + t.arguments() + ")"}
+}
+
+// functionName writes each character outside ASCII as its number, since JavaScript does not allow
+// every letter in a name.
+func functionName(name string) string {
+	escaped := []byte("$_")
+	for _, r := range name {
+		if r < utf8.RuneSelf {
+			escaped = append(escaped, byte(r))
+		} else {
+			escaped = fmt.Appendf(escaped, "$%X$", r)
+		}
+	}
+	return string(escaped)
 }
 
 // number returns a BigInt for an integer.

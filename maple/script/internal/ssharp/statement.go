@@ -99,7 +99,7 @@ func (t *translator) condition() string {
 
 func (t *translator) function() {
 	t.next()
-	t.write("function $_", t.name(), "($caller, ...$arguments) { const $ = Object.create($caller);")
+	t.write("function ", functionName(t.name()), "($caller, ...$arguments) { const $ = Object.create($caller);")
 	t.expect("(")
 	for i, parameter := range t.list(")", t.name) {
 		t.write("$[", quote(parameter), "] = $arguments[", strconv.Itoa(i), "];")
@@ -158,9 +158,14 @@ func (t *translator) switchStatement() {
 	t.write("{ const $value = ", t.expression(), "; switch (true) {")
 	t.expect(")")
 	t.expect("{")
+	hasDefault := false
 	for t.until("}") {
 		t.catchUp()
+		if hasDefault && t.peek().text == "default" {
+			t.fail(`the switch already has a "default"`)
+		}
 		if t.accept("default") {
+			hasDefault = true
 			t.write("default: {")
 		} else {
 			t.expect("case")

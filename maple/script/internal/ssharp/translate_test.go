@@ -16,6 +16,7 @@ func TestMistakesHaveTheirLine(t *testing.T) {
 		"a = 1 ? 2 : 3;":                    `line 1: unexpected character "?"`,
 		"a = 1 b = 2":                       `line 1: expected ";", found "b"`,
 		"if (a) {\n":                        `line 2: expected "}", found the end of the file`,
+		"switch (a) {default:\ndefault:}":   `line 2: the switch already has a "default"`,
 		"1 = 2;":                            "line 1: only a variable or an element of an array can be assigned",
 		"a = 0x10000000000000000;":          "line 1: the number has more than 64 bits",
 		strings.Repeat("(", 1000):           "line 1: the code is nested more than 300 deep",
@@ -37,6 +38,7 @@ func FuzzTranslate(f *testing.F) {
 	f.Add("using (ScriptAPI) {\n switch ((int)AddByte(\"a\")) { case 1: F(@\"x\"\"\"); default: return; } }")
 	f.Add("function F(a, b) global(c) { for (i = 0; i < 2; i++) { c += -a[i] ^ 2.5f; } return !b; }")
 	f.Add("foreach (x in [1, 0xFF]) if (x is int && x.ToString('X2') != null) var y; else while (true) --x; // end")
+	f.Add("function ⸯ() {} function 读取٣() {} ⸯ(读取٣());")
 	f.Fuzz(func(t *testing.T, source string) {
 		out, err := Translate(source)
 		if err != nil {
