@@ -12,12 +12,19 @@ import (
 // declares more is invalid, and is not decompressed.
 const MaxInflated = 2 << 20
 
+// limitParts refuses more blocks or moves than twice the objects that a fold keeps. A part of 3 bytes takes
+// up to 72 in memory, so a compressed packet of 2 KB could otherwise take hundreds of megabytes.
+func (c codec) limitParts(count int) {
+	c.Check(count <= 65536, "the packet is above the limit of 65536 parts")
+}
+
 const (
 	opCompressedUpdate = 0x1F6
 	opCompressedMoves  = 0x2FB
 )
 
-// CompressedMoves is a batch of small packets, mostly [MonsterMove], in 1.12.1.
+// CompressedMoves is a batch of small packets, mostly [MonsterMove], in 1.12.1. One with
+// more than 65,536 of them is invalid.
 type CompressedMoves struct {
 	wire.FromServer
 	Moves []BatchedMove
@@ -30,7 +37,12 @@ type BatchedMove struct {
 }
 
 func (p *CompressedMoves) layout(c codec) {
-	c.Zlib("data", MaxInflated, func() { toEnd(c, "moves", &p.Moves, (*BatchedMove).layout) })
+	c.Zlib("data", MaxInflated, func() {
+		toEnd(c, "moves", &p.Moves, func(move *BatchedMove, c codec) {
+			move.layout(c)
+			c.limitParts(len(p.Moves))
+		})
+	})
 }
 
 func (p *BatchedMove) layout(c codec) {

@@ -1,6 +1,10 @@
 package wowpacket_test
 
 import (
+	"bytes"
+	"compress/zlib"
+	"encoding/binary"
+	"errors"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
@@ -27,4 +31,32 @@ func TestTinyUpdateWithManyBlocksListsFewFields(t *testing.T) {
 	assert.LessOrEqual(t, len(list.Fields), wire.MaxFields/6+1)
 	assert.Equal(t, "unlisted", rest.Name)
 	assert.Equal(t, 5+3*blocks, rest.Offset+rest.Length)
+}
+
+func TestAnUpdateWithTooManyBlocksIsRefused(t *testing.T) {
+	const limit = 65_536
+	table := wowpacket.Table(wowpacket.Wrath)
+	decode := func(blocks int) wire.Result {
+		b := binary.LittleEndian.AppendUint32([]byte{0xA9, 0}, uint32(blocks))
+		return table.Decode("", maple.ServerToClient, append(b, make([]byte, 3*blocks)...))
+	}
+	assert.Equal(t, maple.Full, decode(limit).Coverage)
+	r := decode(limit + 1)
+	assert.Equal(t, maple.Invalid, r.Coverage)
+	assert.ErrorContains(t, r.Err, "limit of 65536 parts")
+}
+
+func TestABatchWithTooManyMovesIsRefused(t *testing.T) {
+	const limit = 65_536
+	decode := func(moves int) wire.Result {
+		b := bytes.NewBuffer(binary.LittleEndian.AppendUint32([]byte{0xFB, 2}, uint32(3*moves)))
+		deflater := zlib.NewWriter(b)
+		_, err := deflater.Write(bytes.Repeat([]byte{2, 0, 0}, moves))
+		require.NoError(t, errors.Join(err, deflater.Close()))
+		return wowpacket.Table(wowpacket.Vanilla).Decode("", maple.ServerToClient, b.Bytes())
+	}
+	assert.Equal(t, maple.Full, decode(limit).Coverage)
+	r := decode(limit + 1)
+	assert.Equal(t, maple.Invalid, r.Coverage)
+	assert.ErrorContains(t, r.Err, "limit of 65536 parts")
 }

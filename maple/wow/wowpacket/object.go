@@ -6,7 +6,8 @@ import (
 	"github.com/maplewire/maplewire/maple/wire"
 )
 
-// UpdateObject creates, changes and removes the objects that the player can see.
+// UpdateObject creates, changes and removes the objects that the player can see. One with more
+// than 65,536 blocks is invalid.
 type UpdateObject struct {
 	wire.FromServer
 	// Compressed selects the opcode whose body is a zlib stream.
@@ -25,6 +26,7 @@ func (p *UpdateObject) layout(c codec) {
 
 func (p *UpdateObject) content(c codec) {
 	count := c.Count(wire.U32, "count", len(p.Blocks))
+	c.limitParts(count)
 	if c.in(vanilla | tbc) {
 		c.Bool("has_transport", &p.HasTransport)
 	}
