@@ -50,7 +50,7 @@ type Config struct {
 	PacketOptions []packet.Option
 	// WoW has the session keys.
 	WoW []wow.Option
-	// Schemas are from [gw2.ReadSchemas].
+	// Schemas are Guild Wars 2's, from [gw2.ParseSchemas].
 	Schemas []*wire.Layout
 
 	fork *packet.Version // the one that Protocol named before Resolve

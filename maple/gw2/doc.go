@@ -3,7 +3,7 @@
 // is in the extension and output tier.
 //
 // Messages have no length on the wire, so only an opcode's schema says where one ends.
-// The 16 messages that real traffic confirms are built in, for the client of August 2025.
+// Seventeen messages are built in, for the client of August 2025.
 // [ParseSchemas] loads a whole table. Every message decodes to a layout.Record, because
 // the meanings of its fields are guesses.
 //

@@ -25,6 +25,7 @@ type Effect struct {
 	// HPCost and MPCost are the points that a skill takes.
 	HPCost, MPCost int
 	// Buff lasts for Duration. In an attack skill, Buff.MagicAttack is the spell's power.
+	// Its Dexterity, Intelligence, Luck, MaxHP and MaxMP are not read, and are zero.
 	Buff     Bonus
 	Duration time.Duration
 	Cooldown time.Duration
