@@ -1,7 +1,7 @@
 // Readycheck is a World of Warcraft proxy that answers ready checks, and runs towards
 // the unit with the skull marker. It starts its own test server and client on loopback,
-// and prints how long the server waited for each reaction. Then it feeds plaintext
-// packets of 11.2 to the same reactions.
+// and prints how long the server waited for each reaction. Then it answers a ready
+// check of 11.2, from plaintext packets.
 //
 //	go run ./examples/readycheck
 package main
@@ -19,20 +19,12 @@ import (
 )
 
 func newProxy(upstream string, key wow.Key) *proxy.Server {
-	stages := maple.Chain(wow.Stages(wow.WithKeys(key)), reactions())
+	stages := maple.Chain(wow.Stages(wow.WithKeys(key)), maple.Answer(answer[*wowpacket.ReadyCheck]), maple.On(follow))
 	return &proxy.Server{Handler: stages.Then(proxy.Forward()), Upstream: upstream}
 }
 
-func reactions() maple.Middleware {
-	return maple.Chain(
-		maple.Answer(answer[*wowpacket.ReadyCheck]),
-		maple.Answer(answer[*wowpacket.RetailReadyCheck]), // 11.2
-		maple.On(follow),
-	)
-}
-
-// answer replies to the server in the client's place.
-func answer[Check maple.Packet](w maple.Writer, _ maple.Message, _ Check) error {
+// answer replies to the server in the client's place. Check is a packet or an event.
+func answer[Check any](w maple.Writer, _ maple.Message, _ Check) error {
 	return w.Send(&wowpacket.AnswerReadyCheck{Ready: true})
 }
 

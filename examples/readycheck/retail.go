@@ -18,8 +18,9 @@ var retailPackets = []string{
 	"\xCC\x00\x36\x00" + "\x00\x07" + "\x01\xA7\x01\x80\x3B\x0B\x04\x20" + "\x01\xA0\x1C\x04\x08",
 }
 
-// runRetail feeds plaintext packets to the same reactions, because an 11.2 connection cannot be
-// proxied. No positions are decoded in 11.2, so the marker is reported and not followed.
+// runRetail feeds plaintext packets to a session, because an 11.2 connection cannot be proxied. Its
+// server packets have no exported types, so the ready check is answered on its event. No positions
+// are decoded in 11.2, so the marker is reported and not followed.
 func runRetail(out io.Writer) error {
 	report := func(_ maple.Writer, _ maple.Message, marked *wowfold.RaidTargetChanged) error {
 		_, err := fmt.Fprintf(out, "11.2 marker: skull=%t on a unit=%t\n",
@@ -30,7 +31,7 @@ func runRetail(out io.Writer) error {
 		_, err := fmt.Fprintf(out, "11.2 ready check: answered with % X\n", m.Bytes)
 		return err
 	}
-	stages := maple.Chain(wow.Stages(), reactions(), maple.On(report))
+	stages := maple.Chain(wow.Stages(), maple.On(answer[*wowfold.ReadyCheckStarted]), maple.On(report))
 	s, err := maple.NewSession(context.Background(), stages.Then(nil),
 		maple.Config{Info: maple.Info{Protocol: wowpacket.Retail}, Layer: maple.Decrypted, Output: showAnswer})
 	if err != nil {

@@ -33,7 +33,7 @@ func (*ChatReceived) EventKind() string { return "chat_received" }
 // A Channel is a chat channel.
 type Channel struct {
 	Name string `json:"name" redact:"length"`
-	// ID is zero for a channel that players have made.
+	// ID is zero for a channel that players have made, and always in 1.12.1.
 	ID uint32 `json:"id"`
 }
 

@@ -30,7 +30,7 @@ func (f *folder) applyGroup(p maple.Packet) bool {
 	case *wowpacket.GroupDecline:
 		f.emit(&InviteDeclined{Name: p.Name})
 	case *wowpacket.PartyMemberStats:
-		f.changeMember(p.GUID, p.Full, memberUpdate{p, f.session.Info.Protocol}.apply)
+		f.changeMember(p.GUID, p.Full, func(stats *MemberStats) { stats.apply(p) })
 	default:
 		return false
 	}

@@ -87,44 +87,48 @@ func (f *folder) keepMembers(group *Group) {
 	})
 }
 
-// memberUpdate is a packet with the protocol that gives its mask a meaning.
-type memberUpdate struct {
-	*wowpacket.PartyMemberStats
-	protocol string
+func (s *MemberStats) apply(p *wowpacket.PartyMemberStats) {
+	assign(&s.Status, p.Status)
+	assign(&s.Level, p.Level)
+	assign(&s.Zone, p.Zone)
+	if p.Position != nil {
+		s.X, s.Y = p.Position[0], p.Position[1]
+	}
+	s.applyUnit(&p.MemberUnit)
+	if p.Pet != nil {
+		s.setPet(*p.Pet)
+	}
+	if p.PetName != nil {
+		s.PetName = clip(*p.PetName, maxNameBytes)
+	}
+	s.PetVitals.applyUnit(&p.PetUnit)
 }
 
-func setIfSent[T any](u memberUpdate, field wowpacket.MemberField, to *T, value T) {
-	if u.Has(u.protocol, field) {
-		*to = value
+// setPet forgets the values of another pet.
+func (s *MemberStats) setPet(pet wowpacket.GUID) {
+	if pet != s.Pet {
+		s.Pet, s.PetName, s.PetVitals = pet, "", Vitals{}
 	}
 }
 
-func (u memberUpdate) apply(s *MemberStats) {
-	setIfSent(u, wowpacket.MemberStatus, &s.Status, uint32(u.Status))
-	setIfSent(u, wowpacket.MemberLevel, &s.Level, u.Level)
-	setIfSent(u, wowpacket.MemberZone, &s.Zone, u.Zone)
-	setIfSent(u, wowpacket.MemberPosition, &s.X, u.Position[0])
-	setIfSent(u, wowpacket.MemberPosition, &s.Y, u.Position[1])
-	u.applyVitals(&s.Vitals, &u.MemberUnit, wowpacket.MemberHealth)
-	if u.Has(u.protocol, wowpacket.MemberPet) && u.Pet != s.Pet {
-		s.Pet, s.PetName, s.PetVitals = u.Pet, "", Vitals{}
-	}
-	setIfSent(u, wowpacket.MemberPetName, &s.PetName, clip(u.PetName, maxNameBytes))
-	u.applyVitals(&s.PetVitals, &u.PetUnit, wowpacket.MemberPetHealth)
-}
-
-// applyVitals relies on the bits of five fields following each other, from that of health on.
-func (u memberUpdate) applyVitals(v *Vitals, unit *wowpacket.MemberUnit, health wowpacket.MemberField) {
-	setIfSent(u, health, &v.Health, unit.Health)
-	setIfSent(u, health<<1, &v.MaxHealth, unit.MaxHealth)
-	setIfSent(u, health<<2, &v.PowerType, unit.PowerType)
-	setIfSent(u, health<<3, &v.Power, uint32(unit.Power))
-	setIfSent(u, health<<4, &v.MaxPower, uint32(unit.MaxPower))
+func (v *Vitals) applyUnit(unit *wowpacket.MemberUnit) {
+	assign(&v.Health, unit.Health)
+	assign(&v.MaxHealth, unit.MaxHealth)
+	assign(&v.PowerType, unit.PowerType)
+	assign(&v.Power, unit.Power)
+	assign(&v.MaxPower, unit.MaxPower)
 	for _, aura := range slices.Concat(unit.Auras, unit.HarmfulAuras) {
 		if aura.Spell == 0 {
 			delete(v.Auras, aura.Slot)
 		} else {
 			put(&v.Auras, aura.Slot, aura.Spell)
 		}
+	}
+}
+
+// assign copies a value that the packet may leave out.
+func assign[To, From ~uint8 | ~uint16 | ~uint32](to *To, from *From) {
+	if from != nil {
+		*to = To(*from)
 	}
 }

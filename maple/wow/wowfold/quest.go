@@ -10,8 +10,8 @@ import (
 type QuestGiverMarked struct {
 	Giver  wowpacket.GUID `json:"giver" redact:"guid"`
 	Status uint32         `json:"status"`
-	// Flags is the status in 11.2, where it is a set of 64 flags. Status then stops at its largest value.
-	Flags uint64 `json:"flags,omitzero"`
+	// FullStatus is the status in 11.2, where it is a set of 64 flags. Status then stops at its largest value.
+	FullStatus uint64 `json:"full_status,omitzero"`
 }
 
 // EventKind returns "quest_giver_marked".
@@ -65,7 +65,7 @@ type QuestRewarded struct {
 	Experience uint32             `json:"experience"`
 	Copper     uint32             `json:"copper"`
 	Honor      uint32             `json:"honor"` // from 2.4.3 on
-	Items      []wowpacket.Reward `json:"items"` // before 3.3.5a
+	Items      []wowpacket.Reward `json:"items"` // not in 3.3.5a
 }
 
 // EventKind returns "quest_rewarded".

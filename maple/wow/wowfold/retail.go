@@ -5,6 +5,7 @@ import (
 	"math"
 
 	"github.com/maplewire/maplewire/maple"
+	"github.com/maplewire/maplewire/maple/wow/internal/retail"
 	"github.com/maplewire/maplewire/maple/wow/wowpacket"
 )
 
@@ -19,7 +20,7 @@ func (f *folder) applyRetail(p maple.Packet) bool {
 	if f.applyRetailGroup(p) || f.applyRetailCooldown(p) || f.applyRetailUnit(p) {
 		return true
 	}
-	if p, ok := p.(*wowpacket.RetailChat); ok {
+	if p, ok := p.(*retail.Chat); ok {
 		f.hearRetail(p)
 		return true
 	}
@@ -40,7 +41,7 @@ var retailChatKinds = map[uint8]string{
 	0x3E: "battleground", 0x3F: "battleground", 0x41: "channel",
 }
 
-func (f *folder) hearRetail(p *wowpacket.RetailChat) {
+func (f *folder) hearRetail(p *retail.Chat) {
 	const firstRenumbered, addon, loggedAddon = 0x2B, 183, 184
 	kind, known := retailChatKinds[p.Type]
 	if p.Type < firstRenumbered {
@@ -50,7 +51,7 @@ func (f *folder) hearRetail(p *wowpacket.RetailChat) {
 	}
 	f.hear(ChatLine{
 		Type: p.Type, Kind: kind, Language: p.Language, Addon: p.Language == addon || p.Language == loggedAddon,
-		Sender: p.Sender.Short(), Target: p.Target.Short(), SenderName: p.SenderName, TargetName: p.TargetName,
+		Sender: short(p.Sender), Target: short(p.Target), SenderName: p.SenderName, TargetName: p.TargetName,
 		Channel: p.Channel, Text: p.Text,
 	})
 }
@@ -67,20 +68,12 @@ func (f *folder) copper(amount uint64) uint32 {
 // unsigned returns 0 for a negative number, which is how 11.2 says "none".
 func unsigned(n int32) uint32 { return uint32(max(n, 0)) }
 
-func shortGUIDs(guids []wowpacket.GUID128) []wowpacket.GUID {
-	return convert(guids, wowpacket.GUID128.Short)
-}
+// short returns the form that a GUID of 11.2 has in events and state.
+func short(guid retail.GUID) wowpacket.GUID { return wowpacket.GUID(guid.Short()) }
 
 func convert[From, To any](list []From, to func(From) To) (converted []To) {
 	for _, element := range list {
 		converted = append(converted, to(element))
 	}
 	return converted
-}
-
-// assign copies a value that the packet may leave out.
-func assign[To, From ~uint8 | ~uint16 | ~uint32 | ~int32](to *To, from *From) {
-	if from != nil {
-		*to = To(*from)
-	}
 }

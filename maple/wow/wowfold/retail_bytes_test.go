@@ -10,6 +10,7 @@ import (
 
 	"github.com/stretchr/testify/require"
 
+	"github.com/maplewire/maplewire/maple/wow/internal/retail"
 	"github.com/maplewire/maplewire/maple/wow/wowpacket"
 )
 
@@ -98,9 +99,9 @@ var retailWords = map[string]string{
 
 // The short forms of the GUIDs in retailWords.
 var (
-	retailHero   = wowpacket.GUID128{High: 0x0800040000000000, Low: 0x1B}.Short()
-	retailFriend = wowpacket.GUID128{High: 0x0800040000000000, Low: 0x1C}.Short()
-	retailBoss   = wowpacket.GUID128{High: 0x20000400000B3B80, Low: 1}.Short()
+	retailHero   = wowpacket.GUID(retail.GUID{High: 0x0800040000000000, Low: 0x1B}.Short())
+	retailFriend = wowpacket.GUID(retail.GUID{High: 0x0800040000000000, Low: 0x1C}.Short())
+	retailBoss   = wowpacket.GUID(retail.GUID{High: 0x20000400000B3B80, Low: 1}.Short())
 )
 
 const (

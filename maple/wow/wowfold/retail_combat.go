@@ -4,61 +4,62 @@ import (
 	"math"
 
 	"github.com/maplewire/maplewire/maple"
+	"github.com/maplewire/maplewire/maple/wow/internal/retail"
 	"github.com/maplewire/maplewire/maple/wow/wowpacket"
 )
 
 func (*folder) retailCombatEvent(p maple.Packet) maple.Event {
 	switch p := p.(type) {
-	case *wowpacket.RetailSpellStart:
+	case *retail.SpellStart:
 		return &CastStarted{
-			Caster: p.Caster.Short(), Target: p.Targets.Target.Short(), Spell: p.Spell, CastTimeMS: p.TimeMS,
+			Caster: short(p.Caster), Target: short(p.Targets.Target), Spell: p.Spell, CastTimeMS: p.TimeMS,
 		}
-	case *wowpacket.RetailSpellGo:
+	case *retail.SpellGo:
 		return &CastCompleted{
-			Caster: p.Caster.Short(), Target: p.Targets.Target.Short(), Spell: p.Spell,
-			Hits: shortGUIDs(p.Hits), Misses: missesOf(&p.RetailCast),
+			Caster: short(p.Caster), Target: short(p.Targets.Target), Spell: p.Spell,
+			Hits: convert(p.Hits, short), Misses: missesOf(&p.Cast),
 		}
-	case *wowpacket.RetailSpellFailure:
+	case *retail.SpellFailure:
 		return &CastFailed{
-			Caster: p.Caster.Short(), Spell: p.Spell,
+			Caster: short(p.Caster), Spell: p.Spell,
 			Reason: uint8(min(p.Reason, math.MaxUint8)), FullReason: p.Reason,
 		}
-	case *wowpacket.RetailSpellDamage:
+	case *retail.SpellDamage:
 		return &Damaged{
-			Caster: p.Caster.Short(), Target: p.Target.Short(), Spell: p.Spell, Amount: unsigned(p.Damage),
+			Caster: short(p.Caster), Target: short(p.Target), Spell: p.Spell, Amount: unsigned(p.Damage),
 			Overkill: unsigned(p.Overkill), Absorbed: unsigned(p.Absorbed), Resisted: p.Resisted,
 			Blocked: unsigned(p.Blocked), Critical: p.HitFlags&criticalHit != 0, Periodic: p.Periodic,
 		}
-	case *wowpacket.RetailSpellHeal:
+	case *retail.SpellHeal:
 		return &Healed{
-			Caster: p.Caster.Short(), Target: p.Target.Short(), Spell: p.Spell, Amount: p.Amount,
+			Caster: short(p.Caster), Target: short(p.Target), Spell: p.Spell, Amount: p.Amount,
 			Overheal: p.Overheal, Absorbed: p.Absorbed, Critical: p.Critical,
 		}
-	case *wowpacket.RetailSpellInterrupt:
+	case *retail.SpellInterrupt:
 		return &Interrupted{
-			Caster: p.Caster.Short(), Target: p.Target.Short(), Spell: p.Spell, InterruptedSpell: p.InterruptedSpell,
+			Caster: short(p.Caster), Target: short(p.Target), Spell: p.Spell, InterruptedSpell: p.InterruptedSpell,
 		}
-	case *wowpacket.RetailSpellDispel:
-		auras := convert(p.Removed, func(aura wowpacket.RetailDispelled) wowpacket.Dispelled {
+	case *retail.SpellDispel:
+		auras := convert(p.Removed, func(aura retail.Dispelled) wowpacket.Dispelled {
 			return wowpacket.Dispelled{Spell: aura.Spell, Cleansed: aura.Harmful}
 		})
-		return &Dispelled{Caster: p.Caster.Short(), Target: p.Target.Short(), Spell: p.DispelSpell, Auras: auras}
-	case *wowpacket.RetailDispelFailed:
+		return &Dispelled{Caster: short(p.Caster), Target: short(p.Target), Spell: p.DispelSpell, Auras: auras}
+	case *retail.DispelFailed:
 		return &DispelResisted{
-			Caster: p.Caster.Short(), Target: p.Target.Short(), Spell: p.DispelSpell, Auras: p.Resisted,
+			Caster: short(p.Caster), Target: short(p.Target), Spell: p.DispelSpell, Auras: p.Resisted,
 		}
-	case *wowpacket.RetailAttackStart:
-		return &AttackStarted{Attacker: p.Attacker.Short(), Target: p.Victim.Short()}
-	case *wowpacket.RetailAttackStop:
-		return &AttackStopped{Attacker: p.Attacker.Short(), Target: p.Victim.Short(), Dead: p.Dead}
+	case *retail.AttackStart:
+		return &AttackStarted{Attacker: short(p.Attacker), Target: short(p.Victim)}
+	case *retail.AttackStop:
+		return &AttackStopped{Attacker: short(p.Attacker), Target: short(p.Victim), Dead: p.Dead}
 	default:
 		return nil
 	}
 }
 
-func missesOf(cast *wowpacket.RetailCast) (misses []wowpacket.Miss) {
+func missesOf(cast *retail.Cast) (misses []wowpacket.Miss) {
 	for i, target := range cast.Misses {
-		miss := wowpacket.Miss{GUID: target.Short()}
+		miss := wowpacket.Miss{GUID: short(target)}
 		if i < len(cast.MissReasons) {
 			miss.Reason, miss.ReflectResult = cast.MissReasons[i].Reason, cast.MissReasons[i].ReflectResult
 		}
@@ -69,23 +70,25 @@ func missesOf(cast *wowpacket.RetailCast) (misses []wowpacket.Miss) {
 
 func (f *folder) applyRetailCooldown(p maple.Packet) bool {
 	switch p := p.(type) {
-	case *wowpacket.RetailSpellCooldown:
-		caster := p.GUID.Short()
+	case *retail.SpellCooldown:
+		caster := short(p.GUID)
 		f.learnOwner(caster)
-		waits := convert(p.Cooldowns, func(wait wowpacket.RetailCooldown) wowpacket.Cooldown { return wait.Cooldown })
+		waits := convert(p.Cooldowns, func(wait retail.Cooldown) wowpacket.Cooldown {
+			return wowpacket.Cooldown{Spell: wait.Spell, DurationMS: wait.DurationMS}
+		})
 		f.emit(&CooldownsStarted{Caster: caster, Cooldowns: waits})
-	case *wowpacket.RetailCooldownEvent:
+	case *retail.CooldownEvent:
 		f.emit(&CooldownTriggered{Caster: f.playerOrPet(p.Pet), Spell: p.Spell, Pet: p.Pet})
-	case *wowpacket.RetailModifyCooldown:
+	case *retail.ModifyCooldown:
 		f.emit(&CooldownModified{Caster: f.playerOrPet(p.Pet), Spell: p.Spell, ChangeMS: p.ChangeMS, Pet: p.Pet})
-	case *wowpacket.RetailClearCooldown:
+	case *retail.ClearCooldown:
 		f.emit(&CooldownCleared{Caster: f.playerOrPet(p.Pet), Spell: p.Spell, Pet: p.Pet})
-	case *wowpacket.RetailClearCooldowns:
+	case *retail.ClearCooldowns:
 		for _, spell := range p.Spells {
 			f.emit(&CooldownCleared{Caster: f.playerOrPet(p.Pet), Spell: spell, Pet: p.Pet})
 		}
-	case *wowpacket.RetailItemCooldown:
-		f.emit(&ItemCooldownStarted{Item: p.Item.Short(), Spell: p.Spell, DurationMS: p.DurationMS})
+	case *retail.ItemCooldown:
+		f.emit(&ItemCooldownStarted{Item: short(p.Item), Spell: p.Spell, DurationMS: p.DurationMS})
 	default:
 		return false
 	}

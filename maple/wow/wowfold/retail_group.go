@@ -6,6 +6,7 @@ import (
 	"math/bits"
 
 	"github.com/maplewire/maplewire/maple"
+	"github.com/maplewire/maplewire/maple/wow/internal/retail"
 	"github.com/maplewire/maplewire/maple/wow/wowpacket"
 )
 
@@ -29,45 +30,49 @@ func (*WorldMarkersChanged) EventKind() string { return "world_markers_changed" 
 
 func (f *folder) applyRetailGroup(p maple.Packet) bool {
 	switch p := p.(type) {
-	case *wowpacket.RetailReadyCheck:
-		f.emit(&ReadyCheckStarted{Initiator: p.Initiator.Short(), DurationMS: p.DurationMS})
-	case *wowpacket.RetailReadyCheckConfirm:
-		f.emit(&ReadyCheckAnswered{Player: p.Player.Short(), Ready: p.Ready})
-	case *wowpacket.RetailReadyCheckFinished:
+	case *retail.ReadyCheck:
+		f.emit(&ReadyCheckStarted{Initiator: short(p.Initiator), DurationMS: p.DurationMS})
+	case *retail.ReadyCheckConfirm:
+		f.emit(&ReadyCheckAnswered{Player: short(p.Player), Ready: p.Ready})
+	case *retail.ReadyCheckFinished:
 		f.emit(&ReadyCheckFinished{})
-	case *wowpacket.RetailRaidTargetUpdate:
-		icons := convert(p.Icons, func(t wowpacket.RetailRaidTarget) wowpacket.RaidTarget {
-			return wowpacket.RaidTarget{Icon: t.Icon, Target: t.Target.Short()}
+	case *retail.RaidTargetUpdate:
+		icons := convert(p.Icons, func(t retail.RaidTarget) wowpacket.RaidTarget {
+			return wowpacket.RaidTarget{Icon: wowpacket.Icon(t.Icon), Target: short(t.Target)}
 		})
-		f.markTargets(&wowpacket.RaidTargetUpdate{Full: p.Full, Setter: p.Setter.Short(), Icons: icons})
-	case *wowpacket.RetailWorldMarkers:
+		f.markTargets(&wowpacket.RaidTargetUpdate{Full: p.Full, Setter: short(p.Setter), Icons: icons})
+	case *retail.WorldMarkers:
 		f.placeMarkers(p)
-	case *wowpacket.RetailGroupSetLeader:
+	case *retail.GroupSetLeader:
 		f.setLeader(p.Name)
-	case *wowpacket.RetailGroupList:
+	case *retail.GroupDecline:
+		f.emit(&InviteDeclined{Name: p.Name})
+	case *retail.GroupList:
 		f.setRetailGroup(p)
-	case *wowpacket.RetailMemberState:
-		f.changeMember(p.GUID.Short(), p.Full, func(stats *MemberStats) { stats.applyRetail(p) })
+	case *retail.MemberState:
+		f.changeMember(short(p.GUID), p.Full, func(stats *MemberStats) { stats.applyRetail(p) })
 	default:
 		return false
 	}
 	return true
 }
 
-func (f *folder) placeMarkers(p *wowpacket.RetailWorldMarkers) {
+func (f *folder) placeMarkers(p *retail.WorldMarkers) {
 	active := p.Active
-	f.WorldMarkers = convert(p.Markers, func(m wowpacket.RetailWorldMarker) WorldMarker {
+	f.WorldMarkers = convert(p.Markers, func(m retail.WorldMarker) WorldMarker {
 		number := uint8(bits.TrailingZeros32(active))
 		active &= active - 1
-		return WorldMarker{Marker: number, Map: m.Map, Position: m.Position, Transport: m.Transport.Short()}
+		return WorldMarker{
+			Marker: number, Map: m.Map, Position: wowpacket.Vec3(m.Position), Transport: short(m.Transport),
+		}
 	})
 	f.emit(&WorldMarkersChanged{Markers: f.WorldMarkers})
 }
 
 // setRetailGroup keeps both groups that a player can be in. The one that a queue has made comes first.
-func (f *folder) setRetailGroup(p *wowpacket.RetailGroupList) {
+func (f *folder) setRetailGroup(p *retail.GroupList) {
 	if p.OwnIndex >= 0 && int(p.OwnIndex) < len(p.Members) {
-		f.PlayerGUID = p.Members[p.OwnIndex].GUID.Short()
+		f.PlayerGUID = short(p.Members[p.OwnIndex].GUID)
 	}
 	groups := &f.retail.groups
 	groups[min(p.PartyIndex, 1)] = retailGroup(p)
@@ -82,15 +87,15 @@ func (f *folder) setRetailGroup(p *wowpacket.RetailGroupList) {
 }
 
 // retailGroup returns nil for a group that the player is no longer in.
-func retailGroup(p *wowpacket.RetailGroupList) *Group {
+func retailGroup(p *retail.GroupList) *Group {
 	const raid, disbanded, online = 0x02, 0x10, 0x01
 	if p.Flags&disbanded != 0 || len(p.Members) == 0 {
 		return nil
 	}
-	group := &Group{Raid: p.Flags&raid != 0, Leader: p.Leader.Short()}
+	group := &Group{Raid: p.Flags&raid != 0, Leader: short(p.Leader)}
 	for i, m := range p.Members {
 		member := wowpacket.Member{
-			Name: m.Name, GUID: m.GUID.Short(), Subgroup: m.Subgroup, Flags: m.Flags, Roles: m.Roles,
+			Name: m.Name, GUID: short(m.GUID), Subgroup: m.Subgroup, Flags: m.Flags, Roles: m.Roles,
 		}
 		if m.Connected {
 			member.Status = online
@@ -102,7 +107,7 @@ func retailGroup(p *wowpacket.RetailGroupList) *Group {
 	return group
 }
 
-func (s *MemberStats) applyRetail(p *wowpacket.RetailMemberState) {
+func (s *MemberStats) applyRetail(p *retail.MemberState) {
 	assign(&s.Status, p.Status)
 	assign(&s.Health, p.Health)
 	assign(&s.MaxHealth, p.MaxHealth)
@@ -120,9 +125,9 @@ func (s *MemberStats) applyRetail(p *wowpacket.RetailMemberState) {
 	}
 }
 
-func (s *MemberStats) applyRetailPet(pet *wowpacket.RetailMemberPet) {
-	if pet.GUID != nil && pet.GUID.Short() != s.Pet {
-		s.Pet, s.PetName, s.PetVitals = pet.GUID.Short(), "", Vitals{}
+func (s *MemberStats) applyRetailPet(pet *retail.MemberPet) {
+	if pet.GUID != nil {
+		s.setPet(short(*pet.GUID))
 	}
 	if pet.Name != nil {
 		s.PetName = *pet.Name
@@ -133,7 +138,7 @@ func (s *MemberStats) applyRetailPet(pet *wowpacket.RetailMemberPet) {
 }
 
 // replaceAuras numbers the auras by their order, because 11.2 sends a member's whole list without slots.
-func (v *Vitals) replaceAuras(auras *[]wowpacket.RetailMemberAura) {
+func (v *Vitals) replaceAuras(auras *[]retail.MemberAura) {
 	if auras == nil {
 		return
 	}

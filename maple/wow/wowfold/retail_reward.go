@@ -4,43 +4,44 @@ import (
 	"math"
 
 	"github.com/maplewire/maplewire/maple"
+	"github.com/maplewire/maplewire/maple/wow/internal/retail"
 	"github.com/maplewire/maplewire/maple/wow/wowpacket"
 )
 
 func (f *folder) retailLootEvent(p maple.Packet) maple.Event {
 	switch p := p.(type) {
-	case *wowpacket.RetailLootResponse:
+	case *retail.LootResponse:
 		if !p.Acquired {
-			return &LootRefused{Source: p.Owner.Short(), Reason: p.Error}
+			return &LootRefused{Source: short(p.Owner), Reason: p.Error}
 		}
-		items := convert(p.Items, func(i wowpacket.RetailLootItem) wowpacket.LootItem {
+		items := convert(p.Items, func(i retail.LootItem) wowpacket.LootItem {
 			return wowpacket.LootItem{Slot: i.Slot, Item: i.Item.Entry, Quantity: i.Quantity, SlotType: i.SlotType}
 		})
-		return &LootOpened{Source: p.Owner.Short(), Loot: p.Loot.Short(), Copper: p.Copper, Items: items}
-	case *wowpacket.RetailLootRelease:
-		return &LootClosed{Source: p.Owner.Short()}
-	case *wowpacket.RetailLootMoney:
+		return &LootOpened{Source: short(p.Owner), Loot: short(p.Loot), Copper: p.Copper, Items: items}
+	case *retail.LootRelease:
+		return &LootClosed{Source: short(p.Owner)}
+	case *retail.LootMoney:
 		return &MoneyLooted{Copper: f.copper(p.Copper)}
-	case *wowpacket.RetailItemPush:
+	case *retail.ItemPush:
 		return &ItemReceived{
-			Player: p.Player.Short(), Item: p.Item.Entry, Quantity: p.Quantity, Total: p.Total,
+			Player: short(p.Player), Item: p.Item.Entry, Quantity: p.Quantity, Total: p.Total,
 			Looted: !p.Pushed && !p.Created, Created: p.Created,
 		}
-	case *wowpacket.RetailLootStartRoll:
+	case *retail.LootStartRoll:
 		return &RollStarted{
-			Source: p.Loot.Short(), Slot: uint32(p.Slot), Item: p.Item.Entry, CountdownMS: p.CountdownMS,
+			Source: short(p.Loot), Slot: uint32(p.Slot), Item: p.Item.Entry, CountdownMS: p.CountdownMS,
 		}
-	case *wowpacket.RetailLootRoll:
+	case *retail.LootRoll:
 		return rollEvent(p)
-	case *wowpacket.RetailLootMasterList:
-		return &LootCandidatesListed{Players: shortGUIDs(p.Players)}
+	case *retail.LootMasterList:
+		return &LootCandidatesListed{Players: convert(p.Players, short)}
 	default:
 		return nil
 	}
 }
 
-func rollEvent(p *wowpacket.RetailLootRoll) maple.Event {
-	source, player, slot := p.Loot.Short(), p.Player.Short(), uint32(p.Slot)
+func rollEvent(p *retail.LootRoll) maple.Event {
+	source, player, slot := short(p.Loot), short(p.Player), uint32(p.Slot)
 	roll := uint8(min(unsigned(p.Roll), math.MaxUint8))
 	if p.Won {
 		return &RollWon{Source: source, Slot: slot, Item: p.Item.Entry, Winner: player, Roll: roll, Vote: p.Vote}
@@ -51,23 +52,25 @@ func rollEvent(p *wowpacket.RetailLootRoll) maple.Event {
 func (f *folder) retailQuestEvent(p maple.Packet) maple.Event {
 	const gameObjectObjective = 2
 	switch p := p.(type) {
-	case *wowpacket.RetailQuestGiverStatus:
-		return &QuestGiverMarked{Giver: p.GUID.Short(), Status: uint32(min(p.Status, math.MaxUint32)), Flags: p.Status}
-	case *wowpacket.RetailQuestList:
-		quests := convert(p.Quests, func(q wowpacket.RetailListedQuest) wowpacket.ListedQuest {
+	case *retail.QuestGiverStatus:
+		return &QuestGiverMarked{
+			Giver: short(p.GUID), Status: uint32(min(p.Status, math.MaxUint32)), FullStatus: p.Status,
+		}
+	case *retail.QuestList:
+		quests := convert(p.Quests, func(q retail.ListedQuest) wowpacket.ListedQuest {
 			return wowpacket.ListedQuest{
 				Quest: q.Quest, Icon: q.Icon, Flags: q.Flags[0], Repeatable: q.Repeatable, Title: q.Title,
 			}
 		})
-		return &QuestsListed{Giver: p.GUID.Short(), Quests: quests}
-	case *wowpacket.RetailQuestDetails:
-		return &QuestOffered{Giver: p.GUID.Short(), Quest: p.Quest, Title: p.Title, Rewards: offerOf(p)}
-	case *wowpacket.RetailQuestCredit:
+		return &QuestsListed{Giver: short(p.GUID), Quests: quests}
+	case *retail.QuestDetails:
+		return &QuestOffered{Giver: short(p.GUID), Quest: p.Quest, Title: p.Title, Rewards: offerOf(p)}
+	case *retail.QuestCredit:
 		return &QuestProgressed{
-			Quest: p.Quest, Target: p.GUID.Short(), Entry: p.Entry, GameObject: p.ObjectiveType == gameObjectObjective,
+			Quest: p.Quest, Target: short(p.GUID), Entry: p.Entry, GameObject: p.ObjectiveType == gameObjectObjective,
 			Count: uint32(p.Count), Required: uint32(p.Required),
 		}
-	case *wowpacket.RetailQuestComplete:
+	case *retail.QuestComplete:
 		event := &QuestRewarded{Quest: p.Quest, Experience: p.Experience, Copper: f.copper(uint64(max(p.Copper, 0)))}
 		if p.Item.Entry != 0 {
 			event.Items = []wowpacket.Reward{{Item: p.Item.Entry}}
@@ -78,7 +81,7 @@ func (f *folder) retailQuestEvent(p maple.Packet) maple.Event {
 	}
 }
 
-func offerOf(p *wowpacket.RetailQuestDetails) *wowpacket.QuestOffer {
+func offerOf(p *retail.QuestDetails) *wowpacket.QuestOffer {
 	r := &p.Rewards
 	offer := &wowpacket.QuestOffer{
 		AutoLaunch: p.AutoLaunch, Flags: p.Flags[0], SuggestedPlayers: p.SuggestedPlayers,
@@ -94,7 +97,7 @@ func offerOf(p *wowpacket.RetailQuestDetails) *wowpacket.QuestOffer {
 }
 
 // offeredItems leaves out empty slots and currencies.
-func offeredItems(slots []wowpacket.RetailReward) (items []wowpacket.OfferedItem) {
+func offeredItems(slots []retail.Reward) (items []wowpacket.OfferedItem) {
 	for _, slot := range slots {
 		if slot.Item.Entry != 0 && slot.Kind == 0 {
 			items = append(items, wowpacket.OfferedItem{Item: slot.Item.Entry, Quantity: slot.Quantity})

@@ -173,7 +173,7 @@ var retailLootRows = []retailRow{
 
 var retailQuestRows = []retailRow{
 	causes("SMSG_QUEST_GIVER_STATUS", "4:0x4B001B boss 8:0x400000000",
-		&wowfold.QuestGiverMarked{Giver: retailBoss, Status: math.MaxUint32, Flags: 0x400000000}),
+		&wowfold.QuestGiverMarked{Giver: retailBoss, Status: math.MaxUint32, FullStatus: 0x400000000}),
 	causes("SMSG_QUEST_GIVER_QUEST_LIST_MESSAGE", `4:0x4B001A boss 4:0 4:1 4:1 %00000000101
 		4:33 4:73 4:2 4:0 4:8 4:0 4:0 4:0 %1000_000000110 $Wolves $Hello`,
 		&wowfold.QuestsListed{Giver: retailBoss, Quests: []wowpacket.ListedQuest{

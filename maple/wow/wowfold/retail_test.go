@@ -13,6 +13,7 @@ import (
 	"github.com/maplewire/maplewire/maple/redact"
 	"github.com/maplewire/maplewire/maple/wire"
 	"github.com/maplewire/maplewire/maple/wow"
+	"github.com/maplewire/maplewire/maple/wow/internal/retail"
 	"github.com/maplewire/maplewire/maple/wow/wowfold"
 	"github.com/maplewire/maplewire/maple/wow/wowpacket"
 )
@@ -129,7 +130,7 @@ func TestShortGUIDsKeepTheKindAndTellRealmsApart(t *testing.T) {
 	assert.True(t, retailHero.IsPlayer())
 	assert.True(t, retailBoss.IsUnit() && !retailBoss.IsPlayer())
 	assert.False(t, retailLoot.IsUnit())
-	assert.Zero(t, wowpacket.GUID128{}.Short())
-	assert.NotEqual(t, retailHero, wowpacket.GUID128{High: 0x0800080000000000, Low: 0x1B}.Short())
-	assert.NotEqual(t, retailHero, wowpacket.GUID128{High: 0x0800040000000000, Low: 1<<60 | 0x1B}.Short())
+	assert.Zero(t, retail.GUID{}.Short())
+	assert.NotEqual(t, retailHero, wowpacket.GUID(retail.GUID{High: 0x0800080000000000, Low: 0x1B}.Short()))
+	assert.NotEqual(t, retailHero, wowpacket.GUID(retail.GUID{High: 0x0800040000000000, Low: 1<<60 | 0x1B}.Short()))
 }

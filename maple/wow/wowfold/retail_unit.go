@@ -5,6 +5,7 @@ import (
 	"math"
 
 	"github.com/maplewire/maplewire/maple"
+	"github.com/maplewire/maplewire/maple/wow/internal/retail"
 	"github.com/maplewire/maplewire/maple/wow/wowpacket"
 )
 
@@ -17,8 +18,8 @@ type retailUnit struct {
 }
 
 // retailUnit returns a unit's values. When there are too many units, it forgets them all and starts again.
-func (f *folder) retailUnit(full wowpacket.GUID128) *retailUnit {
-	guid := full.Short()
+func (f *folder) retailUnit(full retail.GUID) *retailUnit {
+	guid := short(full)
 	if unit := f.retail.units[guid]; unit != nil {
 		return unit
 	}
@@ -34,17 +35,17 @@ func (f *folder) retailUnit(full wowpacket.GUID128) *retailUnit {
 
 func (f *folder) applyRetailUnit(p maple.Packet) bool {
 	switch p := p.(type) {
-	case *wowpacket.RetailAuraUpdate:
+	case *retail.AuraUpdate:
 		f.updateRetailAuras(p)
-	case *wowpacket.RetailSpellModifiers:
+	case *retail.SpellModifiers:
 		for _, modifier := range p.Modifiers {
 			for _, v := range modifier.Values {
 				f.emit(spellModified(modifier.Operation, v, p.Percent))
 			}
 		}
-	case *wowpacket.RetailHealthUpdate:
+	case *retail.HealthUpdate:
 		f.setRetailHealth(f.retailUnit(p.GUID), uint64(max(p.Health, 0)))
-	case *wowpacket.RetailPowerUpdate:
+	case *retail.PowerUpdate:
 		unit := f.retailUnit(p.GUID)
 		for _, power := range p.Powers {
 			f.setRetailPower(unit, power.Type, unsigned(power.Value))
@@ -55,7 +56,7 @@ func (f *folder) applyRetailUnit(p maple.Packet) bool {
 	return true
 }
 
-func (f *folder) updateRetailAuras(p *wowpacket.RetailAuraUpdate) {
+func (f *folder) updateRetailAuras(p *retail.AuraUpdate) {
 	changes := &wowpacket.AuraUpdate{All: p.All}
 	for _, slot := range p.Auras {
 		if slot.Slot > math.MaxUint8 {
@@ -73,7 +74,7 @@ var auraFlags = [...]struct {
 	older  uint8
 }{{0x01, wowpacket.AuraSelfCast}, {0x02, wowpacket.AuraHelpful}, {0x10, wowpacket.AuraHarmful}}
 
-func auraOf(slot uint8, a *wowpacket.RetailAura) wowpacket.Aura {
+func auraOf(slot uint8, a *retail.Aura) wowpacket.Aura {
 	if a == nil {
 		return wowpacket.Aura{Slot: slot}
 	}
@@ -87,7 +88,7 @@ func auraOf(slot uint8, a *wowpacket.RetailAura) wowpacket.Aura {
 		}
 	}
 	if a.Caster != nil {
-		aura.Caster = a.Caster.Short()
+		aura.Caster = short(*a.Caster)
 	}
 	if a.DurationMS != nil && *a.DurationMS > 0 {
 		aura.Flags |= wowpacket.AuraTimed
@@ -100,7 +101,7 @@ func auraOf(slot uint8, a *wowpacket.RetailAura) wowpacket.Aura {
 }
 
 // spellModified turns a factor such as 1.1 into the percentage 10, as the older versions have it.
-func spellModified(operation uint8, v wowpacket.RetailFamilyValue, percent bool) *SpellModified {
+func spellModified(operation uint8, v retail.FamilyValue, percent bool) *SpellModified {
 	event := &SpellModified{FamilyBit: v.FamilyBit, Operation: operation, Percent: percent}
 	value := float64(v.Value)
 	if math.IsNaN(value) || math.IsInf(value, 0) {

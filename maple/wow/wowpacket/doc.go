@@ -6,10 +6,9 @@
 // Servers differ in what they append, so bytes after a layout make a packet partial, not
 // invalid.
 //
-// 11.2 has 128-bit GUIDs and other fields, so its packets have types of their own, whose
-// names start with Retail. They export the fields that the fold reads and the most useful
-// others; [wire.Fields] lists them all. A packet that holds the same values as before keeps
-// its type.
+// No real bytes confirm the layouts of 11.2, so only [AnswerReadyCheck] and [QuestUpdateComplete]
+// serve it. Its other packets have no exported type: use the events of package wowfold, or read
+// their fields with [wire.Fields].
 //
 // A packet's plaintext is its opcode and its body. The opcode is little-endian, in four
 // bytes from the client and two from the server. In 11.2 it has four in both directions.

@@ -56,9 +56,20 @@ func TestMemberAurasMustFitTheirMask(t *testing.T) {
 	for _, auras := range [][]wowpacket.SlotAura{
 		{{Slot: 2}, {Slot: 1}}, {{Slot: 1}, {Slot: 1}}, {{Slot: 32}}, {{Slot: 64}},
 	} {
-		p := &wowpacket.PartyMemberStats{Mask: uint32(wowpacket.MemberAuras)}
+		p := &wowpacket.PartyMemberStats{}
 		p.Auras = auras
 		_, err := wowpacket.Table(vanilla).Encode(p)
 		assert.Error(t, err, auras)
 	}
+}
+
+func TestAMembersMaskFollowsTheFieldsThatAreSet(t *testing.T) {
+	p := &wowpacket.PartyMemberStats{GUID: 5, Level: new(uint16(60)), PetName: new("a")}
+	assertEncodes(t, vanilla, p, "\x7E\x00\x01\x05"+"\x40\x10\x00\x00"+"\x3C\x00a\x00")
+	assertEncodes(t, wrath, p, "\x7E\x00\x01\x05"+"\x40\x08\x00\x00"+"\x3C\x00a\x00")
+
+	const noAuraNoSeatAndASpareBit = "\x7E\x00\x01\x05" + "\x00\x02\x08\x80" + "\x00\x00\x00\x00\x00\x00\x00\x00"
+	p = decodeAs[*wowpacket.PartyMemberStats](t, wrath, noAuraNoSeatAndASpareBit)
+	assert.Nil(t, p.VehicleSeat)
+	assertEncodes(t, wrath, p, noAuraNoSeatAndASpareBit)
 }

@@ -7,6 +7,7 @@ import (
 
 	"github.com/maplewire/maplewire/maple"
 	"github.com/maplewire/maplewire/maple/wire"
+	"github.com/maplewire/maplewire/maple/wow/internal/retail"
 )
 
 // Table returns the opcode table of a protocol. That of an unknown one is empty.
@@ -23,8 +24,8 @@ var tables = map[string]func() *wire.Table{
 	TBC:        lazyTable(TBC, math.MaxUint16, rows),
 	Wrath:      lazyTable(Wrath, 1<<23-1, rows),
 	Undecided:  lazyTable(Undecided, math.MaxUint16, openingRows),
-	Retail:     retailTable(Retail, retail1120),
-	Retail1125: retailTable(Retail1125, retail1125),
+	Retail:     retailTable(Retail, retail.Patch0),
+	Retail1125: retailTable(Retail1125, retail.Patch5),
 }
 
 func lazyTable(protocol string, maxSize int, rows func(*builder)) func() *wire.Table {

@@ -1,6 +1,9 @@
 package wowpacket
 
-import "strconv"
+import (
+	"strconv"
+	"strings"
+)
 
 // The protocols, as [maple.Info] names them.
 const (
@@ -35,19 +38,31 @@ func ProtocolOf(build uint32) string {
 	}
 }
 
-// versions is a set of the versions that have layouts.
+// BuildOf returns a client build whose protocol is the given one, or 0 if there is none. It is the
+// inverse of [ProtocolOf].
+func BuildOf(protocol string) uint32 {
+	builds := []uint32{5875, 8606, 12340, 63305, 64502}
+	if build, err := strconv.ParseUint(strings.TrimPrefix(protocol, "wow-"), 10, 32); err == nil {
+		builds = append(builds, uint32(build))
+	}
+	for _, build := range builds {
+		if ProtocolOf(build) == protocol {
+			return build
+		}
+	}
+	return 0
+}
+
+// versions is a set of the versions before 11.2 that have layouts.
 type versions uint8
 
 const (
 	vanilla versions = 1 << iota
 	tbc
 	wrath
-	retail1120
-	retail1125
 
-	none   versions = 0
-	all             = vanilla | tbc | wrath // before 11.2
-	retail          = retail1120 | retail1125
+	none versions = 0
+	all           = vanilla | tbc | wrath
 )
 
 var versionOf = map[string]versions{Vanilla: vanilla, TBC: tbc, Wrath: wrath}

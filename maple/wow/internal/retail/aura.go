@@ -1,49 +1,49 @@
-package wowpacket
+package retail
 
 import "github.com/maplewire/maplewire/maple/wire"
 
-// RetailAuraUpdate changes a unit's auras.
-type RetailAuraUpdate struct {
+// AuraUpdate changes a unit's auras.
+type AuraUpdate struct {
 	wire.FromServer
 	// All says that Auras replaces every aura of the unit.
 	All   bool
-	GUID  GUID128
-	Auras []RetailAuraSlot
+	GUID  GUID
+	Auras []AuraSlot
 }
 
-// A RetailAuraSlot is the new content of a slot. A nil Aura empties it.
-type RetailAuraSlot struct {
+// An AuraSlot is the new content of a slot. A nil Aura empties it.
+type AuraSlot struct {
 	Slot uint16
-	Aura *RetailAura
+	Aura *Aura
 }
 
-func (p *RetailAuraUpdate) layout(c codec) {
+func (p *AuraUpdate) layout(c codec) {
 	var count int
 	c.BitFields(func() {
 		c.Bit("all", &p.All)
 		count = c.BitCount(9, "count", len(p.Auras))
 	})
-	repeat(c, "auras", count, &p.Auras, func(s *RetailAuraSlot, c codec) {
+	repeat(c, "auras", count, &p.Auras, func(s *AuraSlot, c codec) {
 		wire.Int(c.Codec, wire.U16, "slot", &s.Slot)
 		c.BitFields(func() { announce(c, "present", &s.Aura) })
 		if s.Aura != nil {
 			s.Aura.layout(c)
 		}
 	})
-	c.g128("guid", &p.GUID)
+	c.guid("guid", &p.GUID)
 }
 
-// A RetailAura is a lasting effect. A nil field is not on the wire.
-type RetailAura struct {
-	Cast  GUID128
+// An Aura is a lasting effect. A nil field is not on the wire.
+type Aura struct {
+	Cast  GUID
 	Spell uint32
 	// Flags has the bits 0x01 cast by the unit itself, 0x02 helpful and 0x10 harmful.
 	Flags uint16
 	// Level is that of the caster, or of the item that cast the spell.
 	Level                   uint16
 	Stacks                  uint8
-	Caster                  *GUID128
-	Item                    *GUID128 // 11.2.5
+	Caster                  *GUID
+	Item                    *GUID // 11.2.5
 	DurationMS, RemainingMS *int32
 	// Points has the amount of each effect.
 	Points []float32
@@ -56,8 +56,8 @@ type RetailAura struct {
 	tuning            *contentTuning
 }
 
-func (p *RetailAura) layout(c codec) {
-	c.g128("cast", &p.Cast)
+func (p *Aura) layout(c codec) {
+	c.guid("cast", &p.Cast)
 	c.u32("spell", &p.Spell)
 	p.visual.layout(c)
 	wire.Int(c.Codec, wire.U16, "flags", &p.Flags)
@@ -69,7 +69,7 @@ func (p *RetailAura) layout(c codec) {
 	var points, estimates int
 	c.BitFields(func() {
 		announce(c, "has_caster", &p.Caster)
-		if c.in(retail1125) {
+		if c.patch == Patch5 {
 			announce(c, "has_item", &p.Item)
 		}
 		announce(c, "has_duration", &p.DurationMS)
@@ -81,7 +81,7 @@ func (p *RetailAura) layout(c codec) {
 	})
 	announced(c, "tuning", p.tuning, (*contentTuning).layout)
 	c.announcedGUID("caster", p.Caster)
-	if c.in(retail1125) {
+	if c.patch == Patch5 {
 		c.announcedGUID("item", p.Item)
 	}
 	announcedInt(c, wire.I32, "duration_ms", p.DurationMS)
@@ -91,47 +91,47 @@ func (p *RetailAura) layout(c codec) {
 	repeat(c, "estimates", estimates, &p.estimates, floatElement)
 }
 
-// RetailSpellModifiers changes properties of families of the player's spells.
-type RetailSpellModifiers struct {
+// SpellModifiers changes properties of families of the player's spells.
+type SpellModifiers struct {
 	wire.FromServer
 	// Percent selects the opcode whose values are factors, such as 1.1 for 10% more, and not amounts.
 	Percent   bool
-	Modifiers []RetailSpellModifier
+	Modifiers []SpellModifier
 }
 
-// A RetailSpellModifier gives the values of one property.
-type RetailSpellModifier struct {
+// A SpellModifier gives the values of one property.
+type SpellModifier struct {
 	Operation uint8
-	Values    []RetailFamilyValue
+	Values    []FamilyValue
 }
 
-// A RetailFamilyValue is a property's value for one family of spells.
-type RetailFamilyValue struct {
+// A FamilyValue is a property's value for one family of spells.
+type FamilyValue struct {
 	FamilyBit uint8
 	Value     float32
 }
 
-func (p *RetailSpellModifiers) layout(c codec) {
-	counted(c, wire.U32, "count", "modifiers", &p.Modifiers, func(m *RetailSpellModifier, c codec) {
+func (p *SpellModifiers) layout(c codec) {
+	counted(c, "count", "modifiers", &p.Modifiers, func(m *SpellModifier, c codec) {
 		c.u8("operation", &m.Operation)
-		counted(c, wire.U32, "value_count", "values", &m.Values, func(v *RetailFamilyValue, c codec) {
+		counted(c, "value_count", "values", &m.Values, func(v *FamilyValue, c codec) {
 			c.F32("value", &v.Value)
 			c.u8("family_bit", &v.FamilyBit)
 		})
 	})
 }
 
-// RetailDispelFailed lists the auras that resisted a dispel.
-type RetailDispelFailed struct {
+// DispelFailed lists the auras that resisted a dispel.
+type DispelFailed struct {
 	wire.FromServer
-	Caster, Target GUID128
+	Caster, Target GUID
 	DispelSpell    uint32
 	Resisted       []uint32
 }
 
-func (p *RetailDispelFailed) layout(c codec) {
-	c.g128("caster", &p.Caster)
-	c.g128("target", &p.Target)
+func (p *DispelFailed) layout(c codec) {
+	c.guid("caster", &p.Caster)
+	c.guid("target", &p.Target)
 	c.u32("dispel_spell", &p.DispelSpell)
-	counted(c, wire.U32, "count", "resisted", &p.Resisted, wordElement)
+	counted(c, "count", "resisted", &p.Resisted, wordElement)
 }

@@ -1,6 +1,37 @@
-package wowpacket
+package retail
 
 import "github.com/maplewire/maplewire/maple/wire"
+
+// codec is the wire codec together with the patch that it is working on.
+type codec struct {
+	*wire.Codec
+	patch Patch
+}
+
+func (c codec) u8(name string, v *uint8)   { wire.Int(c.Codec, wire.U8, name, v) }
+func (c codec) u32(name string, v *uint32) { wire.Int(c.Codec, wire.U32, name, v) }
+func (c codec) i32(name string, v *int32)  { wire.Int(c.Codec, wire.I32, name, v) }
+
+// A Vec3 is a point, in yards.
+type Vec3 struct{ X, Y, Z float32 }
+
+func (c codec) vec3(name string, v *Vec3) {
+	c.Group(name, func() {
+		c.F32("x", &v.X)
+		c.F32("y", &v.Y)
+		c.F32("z", &v.Z)
+	})
+}
+
+// repeat is a list of n elements.
+func repeat[T any](c codec, name string, n int, list *[]T, element func(*T, codec)) {
+	wire.List(c.Codec, name, n, list, func(v *T, _ *wire.Codec) { element(v, c) })
+}
+
+// counted is a list that directly follows its count, which has four bytes.
+func counted[T any](c codec, count, name string, list *[]T, element func(*T, codec)) {
+	repeat(c, name, c.Count(wire.U32, count, len(*list)), list, element)
+}
 
 // flag is a bit that has a byte to itself.
 func (c codec) flag(name string, v *bool) {
@@ -36,7 +67,7 @@ func (c codec) sizedName(width int, v *string) {
 
 // widened returns the type of a field that has four bytes from 11.2.5 on.
 func (c codec) widened(before wire.Type) wire.Type {
-	if c.in(retail1125) {
+	if c.patch == Patch5 {
 		return wire.U32
 	}
 	return before
@@ -71,9 +102,9 @@ func (c codec) announcedFloat(name string, v *float32) {
 	}
 }
 
-func (c codec) announcedGUID(name string, g *GUID128) {
+func (c codec) announcedGUID(name string, g *GUID) {
 	if g != nil {
-		c.g128(name, g)
+		c.guid(name, g)
 	}
 }
 

@@ -1,11 +1,11 @@
-package wowpacket
+package retail
 
 import "github.com/maplewire/maplewire/maple/wire"
 
-// RetailSpellDamage logs the damage of a spell.
-type RetailSpellDamage struct {
+// SpellDamage logs the damage of a spell.
+type SpellDamage struct {
 	wire.FromServer
-	Target, Caster, Cast GUID128
+	Target, Caster, Cast GUID
 	Spell                uint32
 	// Overkill is -1 if the target lives.
 	Damage, OriginalDamage, Overkill int32
@@ -24,10 +24,10 @@ type RetailSpellDamage struct {
 	tuning     *contentTuning
 }
 
-func (p *RetailSpellDamage) layout(c codec) {
-	c.g128("target", &p.Target)
-	c.g128("caster", &p.Caster)
-	c.g128("cast", &p.Cast)
+func (p *SpellDamage) layout(c codec) {
+	c.guid("target", &p.Target)
+	c.guid("caster", &p.Caster)
+	c.guid("cast", &p.Cast)
 	c.u32("spell", &p.Spell)
 	p.visual.layout(c)
 	c.i32("damage", &p.Damage)
@@ -37,14 +37,14 @@ func (p *RetailSpellDamage) layout(c codec) {
 	c.i32("absorbed", &p.Absorbed)
 	c.i32("resisted", &p.Resisted)
 	c.i32("blocked", &p.Blocked)
-	if c.in(retail1125) {
+	if c.patch == Patch5 {
 		c.u32("hit_flags", &p.HitFlags)
 	}
 	viewers := c.Count(wire.U32, "viewer_count", len(p.viewers))
-	counted(c, wire.U32, "supporter_count", "supporters", &p.supporters, (*supporter).layout)
+	counted(c, "supporter_count", "supporters", &p.supporters, (*supporter).layout)
 	c.BitFields(func() {
 		c.Bit("periodic", &p.Periodic)
-		if c.in(retail1120) {
+		if c.patch == Patch0 {
 			wire.BitField(c.Codec, 7, "hit_flags", &p.HitFlags)
 		}
 		announce(c, "has_debug", &p.debug)
@@ -59,10 +59,10 @@ func (p *RetailSpellDamage) layout(c codec) {
 	announced(c, "tuning", p.tuning, (*contentTuning).layout)
 }
 
-// RetailSpellHeal logs the healing of a spell.
-type RetailSpellHeal struct {
+// SpellHeal logs the healing of a spell.
+type SpellHeal struct {
 	wire.FromServer
-	Target, Caster                             GUID128
+	Target, Caster                             GUID
 	Spell                                      uint32
 	Amount, OriginalAmount, Overheal, Absorbed uint32
 	Critical                                   bool
@@ -73,15 +73,15 @@ type RetailSpellHeal struct {
 	tuning       *contentTuning
 }
 
-func (p *RetailSpellHeal) layout(c codec) {
-	c.g128("target", &p.Target)
-	c.g128("caster", &p.Caster)
+func (p *SpellHeal) layout(c codec) {
+	c.guid("target", &p.Target)
+	c.guid("caster", &p.Caster)
 	c.u32("spell", &p.Spell)
 	c.u32("amount", &p.Amount)
 	c.u32("original_amount", &p.OriginalAmount)
 	c.u32("overheal", &p.Overheal)
 	c.u32("absorbed", &p.Absorbed)
-	counted(c, wire.U32, "supporter_count", "supporters", &p.supporters, (*supporter).layout)
+	counted(c, "supporter_count", "supporters", &p.supporters, (*supporter).layout)
 	c.BitFields(func() {
 		c.Bit("critical", &p.Critical)
 		announce(c, "has_roll", &p.roll)
@@ -95,49 +95,49 @@ func (p *RetailSpellHeal) layout(c codec) {
 	announced(c, "tuning", p.tuning, (*contentTuning).layout)
 }
 
-// RetailSpellInterrupt says that Caster has used Spell to stop Target's cast.
-type RetailSpellInterrupt struct {
+// SpellInterrupt says that Caster has used Spell to stop Target's cast.
+type SpellInterrupt struct {
 	wire.FromServer
-	Caster, Target          GUID128
+	Caster, Target          GUID
 	InterruptedSpell, Spell uint32
 }
 
-func (p *RetailSpellInterrupt) layout(c codec) {
-	c.g128("caster", &p.Caster)
-	c.g128("target", &p.Target)
+func (p *SpellInterrupt) layout(c codec) {
+	c.guid("caster", &p.Caster)
+	c.guid("target", &p.Target)
 	c.u32("interrupted_spell", &p.InterruptedSpell)
 	c.u32("spell", &p.Spell)
 }
 
-// RetailSpellDispel logs the auras that a spell took off its target.
-type RetailSpellDispel struct {
+// SpellDispel logs the auras that a spell took off its target.
+type SpellDispel struct {
 	wire.FromServer
-	Target, Caster GUID128
+	Target, Caster GUID
 	DispelSpell    uint32
 	Stolen, Broken bool
-	Removed        []RetailDispelled
+	Removed        []Dispelled
 }
 
-func (p *RetailSpellDispel) layout(c codec) {
+func (p *SpellDispel) layout(c codec) {
 	c.BitFields(func() {
 		c.Bit("stolen", &p.Stolen)
 		c.Bit("broken", &p.Broken)
 	})
-	c.g128("target", &p.Target)
-	c.g128("caster", &p.Caster)
+	c.guid("target", &p.Target)
+	c.guid("caster", &p.Caster)
 	c.u32("dispel_spell", &p.DispelSpell)
-	counted(c, wire.U32, "count", "removed", &p.Removed, (*RetailDispelled).layout)
+	counted(c, "count", "removed", &p.Removed, (*Dispelled).layout)
 }
 
-// RetailDispelled is one aura of a [RetailSpellDispel].
-type RetailDispelled struct {
+// Dispelled is one aura of a [SpellDispel].
+type Dispelled struct {
 	Spell   uint32
 	Harmful bool
 
 	roll, needed *int32
 }
 
-func (p *RetailDispelled) layout(c codec) {
+func (p *Dispelled) layout(c codec) {
 	c.u32("spell", &p.Spell)
 	c.BitFields(func() {
 		c.Bit("harmful", &p.Harmful)
@@ -148,26 +148,26 @@ func (p *RetailDispelled) layout(c codec) {
 	announcedInt(c, wire.I32, "needed", p.needed)
 }
 
-// RetailAttackStart says that a unit has begun to attack in melee.
-type RetailAttackStart struct {
+// AttackStart says that a unit has begun to attack in melee.
+type AttackStart struct {
 	wire.FromServer
-	Attacker, Victim GUID128
+	Attacker, Victim GUID
 }
 
-func (p *RetailAttackStart) layout(c codec) {
-	c.g128("attacker", &p.Attacker)
-	c.g128("victim", &p.Victim)
+func (p *AttackStart) layout(c codec) {
+	c.guid("attacker", &p.Attacker)
+	c.guid("victim", &p.Victim)
 }
 
-// RetailAttackStop says that a unit has stopped attacking.
-type RetailAttackStop struct {
+// AttackStop says that a unit has stopped attacking.
+type AttackStop struct {
 	wire.FromServer
-	Attacker, Victim GUID128
+	Attacker, Victim GUID
 	Dead             bool
 }
 
-func (p *RetailAttackStop) layout(c codec) {
-	c.g128("attacker", &p.Attacker)
-	c.g128("victim", &p.Victim)
+func (p *AttackStop) layout(c codec) {
+	c.guid("attacker", &p.Attacker)
+	c.guid("victim", &p.Victim)
 	c.flag("dead", &p.Dead)
 }

@@ -1,17 +1,17 @@
-package wowpacket
+package retail
 
 import "github.com/maplewire/maplewire/maple/wire"
 
-// RetailLootResponse shows what an object holds, or refuses to.
-type RetailLootResponse struct {
+// LootResponse shows what an object holds, or refuses to.
+type LootResponse struct {
 	wire.FromServer
 	// Owner is the corpse or chest. Later packets name its content by Loot.
-	Owner, Loot GUID128
+	Owner, Loot GUID
 	// Error says why, if Acquired is false.
 	Acquired        bool
 	Error, LootType uint8
 	Copper          uint32
-	Items           []RetailLootItem
+	Items           []LootItem
 
 	rules      [2]uint8
 	options    [2]bool
@@ -23,9 +23,9 @@ type lootCurrency struct {
 	slot, slotType     uint8
 }
 
-func (p *RetailLootResponse) layout(c codec) {
-	c.g128("owner", &p.Owner)
-	c.g128("loot", &p.Loot)
+func (p *LootResponse) layout(c codec) {
+	c.guid("owner", &p.Owner)
+	c.guid("loot", &p.Loot)
 	c.u8("error", &p.Error)
 	c.u8("loot_type", &p.LootType)
 	numbers(c, wire.U8, p.rules[:], "loot_method", "loot_threshold")
@@ -36,7 +36,7 @@ func (p *RetailLootResponse) layout(c codec) {
 		c.Bit("acquired", &p.Acquired)
 		c.bits(p.options[:], "area_loot", "hide_error")
 	})
-	repeat(c, "items", items, &p.Items, (*RetailLootItem).layout)
+	repeat(c, "items", items, &p.Items, (*LootItem).layout)
 	repeat(c, "currencies", currencies, &p.currencies, func(p *lootCurrency, c codec) {
 		c.u32("currency", &p.currency)
 		c.u32("quantity", &p.quantity)
@@ -45,9 +45,9 @@ func (p *RetailLootResponse) layout(c codec) {
 	})
 }
 
-// A RetailLootItem is one slot of an object's loot.
-type RetailLootItem struct {
-	Item           RetailItem
+// A LootItem is one slot of an object's loot.
+type LootItem struct {
+	Item           Item
 	Quantity       uint32
 	Slot, SlotType uint8
 	Tradable       bool
@@ -55,7 +55,7 @@ type RetailLootItem struct {
 	kind, itemKind uint8
 }
 
-func (p *RetailLootItem) layout(c codec) {
+func (p *LootItem) layout(c codec) {
 	c.BitFields(func() {
 		wire.BitField(c.Codec, 2, "kind", &p.kind)
 		wire.BitField(c.Codec, 3, "slot_type", &p.SlotType)
@@ -67,47 +67,47 @@ func (p *RetailLootItem) layout(c codec) {
 	c.u8("slot", &p.Slot)
 }
 
-// RetailLootRelease closes the loot of an object.
-type RetailLootRelease struct {
+// LootRelease closes the loot of an object.
+type LootRelease struct {
 	wire.FromServer
-	Loot, Owner GUID128
+	Loot, Owner GUID
 }
 
-func (p *RetailLootRelease) layout(c codec) {
-	c.g128("loot", &p.Loot)
-	c.g128("owner", &p.Owner)
+func (p *LootRelease) layout(c codec) {
+	c.guid("loot", &p.Loot)
+	c.guid("owner", &p.Owner)
 }
 
-// RetailLootMoney gives the player a share of the money.
-type RetailLootMoney struct {
+// LootMoney gives the player a share of the money.
+type LootMoney struct {
 	wire.FromServer
 	Copper, BonusCopper uint64
 	Alone               bool
 }
 
-func (p *RetailLootMoney) layout(c codec) {
+func (p *LootMoney) layout(c codec) {
 	wire.Int(c.Codec, wire.U64, "copper", &p.Copper)
 	wire.Int(c.Codec, wire.U64, "bonus_copper", &p.BonusCopper)
 	c.flag("alone", &p.Alone)
 }
 
-// RetailLootMasterList names those to whom the master looter can give an item.
-type RetailLootMasterList struct {
+// LootMasterList names those to whom the master looter can give an item.
+type LootMasterList struct {
 	wire.FromServer
-	Loot    GUID128
-	Players []GUID128
+	Loot    GUID
+	Players []GUID
 }
 
-func (p *RetailLootMasterList) layout(c codec) {
-	c.g128("loot", &p.Loot)
-	counted(c, wire.U32, "count", "players", &p.Players, g128Element)
+func (p *LootMasterList) layout(c codec) {
+	c.guid("loot", &p.Loot)
+	counted(c, "count", "players", &p.Players, guidElement)
 }
 
-// RetailLootStartRoll opens the roll for a slot of an object's loot.
-type RetailLootStartRoll struct {
+// LootStartRoll opens the roll for a slot of an object's loot.
+type LootStartRoll struct {
 	wire.FromServer
-	Loot GUID128
-	RetailLootItem
+	Loot GUID
+	LootItem
 	Map, CountdownMS, Encounter uint32
 	// AllowedVotes has the bits 0x01 pass, 0x02 need, 0x04 greed, 0x08 disenchant and 0x10 appearance.
 	AllowedVotes uint8
@@ -116,24 +116,24 @@ type RetailLootStartRoll struct {
 	method     uint8
 }
 
-func (p *RetailLootStartRoll) layout(c codec) {
-	c.g128("loot", &p.Loot)
+func (p *LootStartRoll) layout(c codec) {
+	c.guid("loot", &p.Loot)
 	c.u32("map", &p.Map)
 	c.u32("countdown_ms", &p.CountdownMS)
 	c.u8("allowed_votes", &p.AllowedVotes)
 	wire.Ints(c.Codec, wire.U32, "ineligible_reasons", p.ineligible[:])
 	c.u8("loot_method", &p.method)
 	c.u32("encounter", &p.Encounter)
-	p.RetailLootItem.layout(c)
+	p.LootItem.layout(c)
 }
 
-// RetailLootRoll is one player's choice or roll, or the roll that won.
-type RetailLootRoll struct {
+// LootRoll is one player's choice or roll, or the roll that won.
+type LootRoll struct {
 	wire.FromServer
 	// Won selects the opcode that ends the roll.
 	Won          bool
-	Loot, Player GUID128
-	RetailLootItem
+	Loot, Player GUID
+	LootItem
 	// Roll is 1 to 100. Any other value only announces the vote.
 	Roll int32
 	// Vote is 0 for pass, 1 need, 2 greed and 3 disenchant.
@@ -143,17 +143,17 @@ type RetailLootRoll struct {
 	MainSpec, AutoPass, OffSpec bool
 }
 
-func (p *RetailLootRoll) layout(c codec) {
-	c.g128("loot", &p.Loot)
+func (p *LootRoll) layout(c codec) {
+	c.guid("loot", &p.Loot)
 	if p.Won {
-		c.g128("winner", &p.Player)
+		c.guid("winner", &p.Player)
 	} else {
-		c.g128("player", &p.Player)
+		c.guid("player", &p.Player)
 	}
 	c.i32("roll", &p.Roll)
 	c.u8("vote", &p.Vote)
 	c.u32("encounter", &p.Encounter)
-	p.RetailLootItem.layout(c)
+	p.LootItem.layout(c)
 	if p.Won {
 		c.flag("main_spec", &p.MainSpec)
 		return

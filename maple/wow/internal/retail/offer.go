@@ -1,16 +1,16 @@
-package wowpacket
+package retail
 
 import "github.com/maplewire/maplewire/maple/wire"
 
-// RetailQuestDetails offers a quest.
-type RetailQuestDetails struct {
+// QuestDetails offers a quest.
+type QuestDetails struct {
 	wire.FromServer
-	GUID, Sharer               GUID128
+	GUID, Sharer               GUID
 	Quest, SuggestedPlayers    uint32
 	Flags                      [4]uint32
 	Title, Details, Objectives string
 	AutoLaunch                 bool
-	Rewards                    RetailRewards
+	Rewards                    Rewards
 
 	portraits     [5]uint32
 	origin        [4]uint32
@@ -36,9 +36,9 @@ var questTexts = [...]struct {
 	{"turn_in_name", "turn_in_name_length", 8},
 }
 
-func (p *RetailQuestDetails) layout(c codec) {
-	c.g128("guid", &p.GUID)
-	c.g128("sharer", &p.Sharer)
+func (p *QuestDetails) layout(c codec) {
+	c.guid("guid", &p.GUID)
+	c.guid("sharer", &p.Sharer)
 	c.u32("quest", &p.Quest)
 	numbers(c, wire.U32, p.portraits[:], "package", "portrait", "portrait_mount", "portrait_scene", "turn_in_portrait")
 	wire.Ints(c.Codec, wire.U32, "flags", p.Flags[:])
@@ -84,14 +84,14 @@ func (p *detailsVariant) layout(c codec) {
 	c.Public().SizedText(length, "details", &p.text)
 }
 
-// RetailRewards is what a quest gives. A slot that is not in use has the entry 0.
-type RetailRewards struct {
+// Rewards is what a quest gives. A slot that is not in use has the entry 0.
+type Rewards struct {
 	// The player gets one of Choices, and all of Items.
-	Choices                        [6]RetailReward
-	Items                          [4]RetailReward
+	Choices                        [6]Reward
+	Items                          [4]Reward
 	Copper                         int32
 	Experience, Honor, PlayerTitle uint32
-	Factions                       [5]RetailFactionReward
+	Factions                       [5]FactionReward
 	ShownSpells                    [3]uint32
 	CastSpell                      uint32
 
@@ -103,11 +103,11 @@ type RetailRewards struct {
 	boost                          bool
 }
 
-// A RetailFactionReward is a change of reputation.
-type RetailFactionReward struct{ Faction, Value, Override, Cap int32 }
+// A FactionReward is a change of reputation.
+type FactionReward struct{ Faction, Value, Override, Cap int32 }
 
-func (p *RetailRewards) layout(c codec) {
-	slots(c, "items", p.Items[:], (*RetailReward).itemLayout)
+func (p *Rewards) layout(c codec) {
+	slots(c, "items", p.Items[:], (*Reward).itemLayout)
 	numbers(c, wire.U32, p.slotsInUse[:], "choice_count", "item_count")
 	c.i32("copper", &p.Copper)
 	c.u32("experience", &p.Experience)
@@ -116,7 +116,7 @@ func (p *RetailRewards) layout(c codec) {
 	c.u32("honor", &p.Honor)
 	c.u32("player_title", &p.PlayerTitle)
 	c.u32("faction_flags", &p.factionFlags)
-	slots(c, "factions", p.Factions[:], func(f *RetailFactionReward, c codec) {
+	slots(c, "factions", p.Factions[:], func(f *FactionReward, c codec) {
 		c.i32("faction", &f.Faction)
 		c.i32("value", &f.Value)
 		c.i32("override", &f.Override)
@@ -125,10 +125,10 @@ func (p *RetailRewards) layout(c codec) {
 	wire.Ints(c.Codec, wire.U32, "shown_spells", p.ShownSpells[:])
 	c.u32("cast_spell", &p.CastSpell)
 	numbers(c, wire.U32, p.skill[:], "skill", "skill_ups")
-	counted(c, wire.U32, "picker_count", "pickers", &p.pickers, wordElement)
+	counted(c, "picker_count", "pickers", &p.pickers, wordElement)
 	slots(c, "currencies", p.currencies[:], (*currencyReward).layout)
 	c.flag("boost", &p.boost)
-	slots(c, "choices", p.Choices[:], (*RetailReward).choiceLayout)
+	slots(c, "choices", p.Choices[:], (*Reward).choiceLayout)
 }
 
 // slots is a list of a fixed length.
@@ -136,9 +136,9 @@ func slots[T any](c codec, name string, elements []T, element func(*T, codec)) {
 	wire.Array(c.Codec, name, elements, func(v *T, _ *wire.Codec) { element(v, c) })
 }
 
-// A RetailReward is an item that a quest gives.
-type RetailReward struct {
-	Item     RetailItem
+// A Reward is an item that a quest gives.
+type Reward struct {
+	Item     Item
 	Quantity uint32
 	// Kind is in a choice. It is 0 for an item, and 1 if Item's entry is that of a currency.
 	Kind uint8
@@ -146,14 +146,14 @@ type RetailReward struct {
 	context *uint32
 }
 
-func (p *RetailReward) itemLayout(c codec) {
+func (p *Reward) itemLayout(c codec) {
 	c.u32("item", &p.Item.Entry)
 	c.u32("quantity", &p.Quantity)
 	c.BitFields(func() { announce(c, "has_context", &p.context) })
 	announcedInt(c, wire.U32, "context", p.context)
 }
 
-func (p *RetailReward) choiceLayout(c codec) {
+func (p *Reward) choiceLayout(c codec) {
 	c.BitFields(func() {
 		wire.BitField(c.Codec, 2, "kind", &p.Kind)
 		announce(c, "has_context", &p.context)

@@ -1,4 +1,4 @@
-package wowpacket
+package retail
 
 import "github.com/maplewire/maplewire/maple/wire"
 
@@ -48,13 +48,13 @@ func (p *contentTuning) layout(c codec) {
 
 // A supporter is a unit whose aura made part of an effect.
 type supporter struct {
-	guid          GUID128
+	guid          GUID
 	spell, amount int32
 	share         float32
 }
 
 func (p *supporter) layout(c codec) {
-	c.g128("guid", &p.guid)
+	c.guid("guid", &p.guid)
 	c.i32("spell", &p.spell)
 	c.i32("amount", &p.amount)
 	c.F32("share", &p.share)
@@ -62,12 +62,12 @@ func (p *supporter) layout(c codec) {
 
 // A textViewer is a player who sees the damage as floating text.
 type textViewer struct {
-	guid          GUID128
+	guid          GUID
 	colour, scale *uint8
 }
 
 func (p *textViewer) layout(c codec) {
-	c.g128("guid", &p.guid)
+	c.guid("guid", &p.guid)
 	c.BitFields(func() {
 		announce(c, "has_colour", &p.colour)
 		announce(c, "has_scale", &p.scale)

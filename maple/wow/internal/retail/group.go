@@ -1,30 +1,36 @@
-package wowpacket
+package retail
 
 import "github.com/maplewire/maplewire/maple/wire"
 
-// RetailGroupSetLeader names the group's new leader.
-type RetailGroupSetLeader struct {
+// GroupSetLeader names the group's new leader.
+type GroupSetLeader struct {
 	wire.FromServer
 	PartyIndex uint8
 	Name       string
 }
 
-func (p *RetailGroupSetLeader) layout(c codec) {
+func (p *GroupSetLeader) layout(c codec) {
 	c.u8("party_index", &p.PartyIndex)
 	c.sizedName(9, &p.Name)
 }
 
-func (p *GroupDecline) retailLayout(c codec) { c.sizedName(9, &p.Name) }
+// GroupDecline names a player who has refused an invitation to the group.
+type GroupDecline struct {
+	wire.FromServer
+	Name string
+}
 
-// RetailGroupList describes the player's party or raid.
-type RetailGroupList struct {
+func (p *GroupDecline) layout(c codec) { c.sizedName(9, &p.Name) }
+
+// GroupList describes the player's party or raid.
+type GroupList struct {
 	wire.FromServer
 	// Flags has the bits 0x02 raid, 0x08 dungeon finder and 0x10 disbanded.
 	Flags                 uint16
 	PartyIndex, PartyType uint8
-	Party, Leader         GUID128
+	Party, Leader         GUID
 	// Members includes the player, at OwnIndex. That is -1 after the player has left.
-	Members  []RetailMember
+	Members  []Member
 	OwnIndex int32
 
 	sequence        uint32
@@ -36,14 +42,14 @@ type RetailGroupList struct {
 	finder          *partyFinder
 }
 
-func (p *RetailGroupList) layout(c codec) {
+func (p *GroupList) layout(c codec) {
 	wire.Int(c.Codec, wire.U16, "party_flags", &p.Flags)
 	c.u8("party_index", &p.PartyIndex)
 	c.u8("party_type", &p.PartyType)
 	c.i32("own_index", &p.OwnIndex)
-	c.g128("party", &p.Party)
+	c.guid("party", &p.Party)
 	c.u32("sequence", &p.sequence)
-	c.g128("leader", &p.Leader)
+	c.guid("leader", &p.Leader)
 	c.u8("leader_faction", &p.leaderFaction)
 	c.i32("ping_restriction", &p.pingRestriction)
 	count := c.Count(wire.U32, "count", len(p.Members))
@@ -53,7 +59,7 @@ func (p *RetailGroupList) layout(c codec) {
 		announce(c, "has_loot", &p.loot)
 		announce(c, "has_difficulty", &p.difficulty)
 	})
-	repeat(c, "members", count, &p.Members, (*RetailMember).layout)
+	repeat(c, "members", count, &p.Members, (*Member).layout)
 	announced(c, "loot", p.loot, (*partyLoot).layout)
 	if p.difficulty != nil {
 		numbers(c, wire.U32, p.difficulty[:], "difficulty", "raid_difficulty", "legacy_raid_difficulty")
@@ -62,10 +68,10 @@ func (p *RetailGroupList) layout(c codec) {
 	announced(c, "finder", p.finder, (*partyFinder).layout)
 }
 
-// A RetailMember is a player in a [RetailGroupList].
-type RetailMember struct {
+// A Member is a player in a [GroupList].
+type Member struct {
 	Name      string
-	GUID      GUID128
+	GUID      GUID
 	Connected bool
 	// Flags has the bits 0x01 assistant, 0x02 main tank and 0x04 main assist.
 	Subgroup, Flags, Roles, Class, Faction uint8
@@ -77,7 +83,7 @@ type RetailMember struct {
 	voiceSize int
 }
 
-func (p *RetailMember) layout(c codec) {
+func (p *Member) layout(c codec) {
 	var nameLength wire.TextLength
 	var voiceSize int
 	c.BitFields(func() {
@@ -90,7 +96,7 @@ func (p *RetailMember) layout(c codec) {
 		p.voiceSize = voiceSize ^ 1
 	}
 	c.Private().Group("record", func() { p.record.layout(c) })
-	c.g128("guid", &p.GUID)
+	c.guid("guid", &p.GUID)
 	c.u8("subgroup", &p.Subgroup)
 	c.u8("flags", &p.Flags)
 	c.u8("roles", &p.Roles)
@@ -104,7 +110,7 @@ func (p *RetailMember) layout(c codec) {
 
 // A leaverRecord says how often an account has left a dungeon early.
 type leaverRecord struct {
-	account GUID128
+	account GUID
 	score   float32
 	counts  [4]uint32
 	times   [2]int64
@@ -113,7 +119,7 @@ type leaverRecord struct {
 }
 
 func (p *leaverRecord) layout(c codec) {
-	c.g128("account", &p.account)
+	c.guid("account", &p.account)
 	c.F32("leave_score", &p.score)
 	numbers(c, wire.U32, p.counts[:], "season", "leaves", "successes", "streak")
 	numbers(c, wire.I64, p.times[:], "penalty_time", "expiry_time")
@@ -123,12 +129,12 @@ func (p *leaverRecord) layout(c codec) {
 
 type partyLoot struct {
 	method, threshold uint8
-	master            GUID128
+	master            GUID
 }
 
 func (p *partyLoot) layout(c codec) {
 	c.u8("loot_method", &p.method)
-	c.g128("master_looter", &p.master)
+	c.guid("master_looter", &p.master)
 	c.u8("loot_threshold", &p.threshold)
 }
 
@@ -136,7 +142,7 @@ type partyChallenge struct {
 	mapID, players        int32
 	instance              uint64
 	start, voteCooldown   int64
-	keystoneOwner, leaver GUID128
+	keystoneOwner, leaver GUID
 	options               [3]bool
 }
 
@@ -145,9 +151,9 @@ func (p *partyChallenge) layout(c codec) {
 	c.i32("player_count", &p.players)
 	wire.Int(c.ID("instance"), wire.U64, "instance", &p.instance)
 	wire.Int(c.Codec, wire.I64, "start_time", &p.start)
-	c.g128("keystone_owner", &p.keystoneOwner)
-	c.g128("leaver", &p.leaver)
-	if c.in(retail1125) {
+	c.guid("keystone_owner", &p.keystoneOwner)
+	c.guid("leaver", &p.leaver)
+	if c.patch == Patch5 {
 		wire.Int(c.Codec, wire.I64, "vote_cooldown", &p.voteCooldown)
 	}
 	c.BitFields(func() { c.bits(p.options[:], "active", "restricted", "can_abandon") })

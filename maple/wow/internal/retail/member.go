@@ -1,14 +1,18 @@
-package wowpacket
+package retail
 
-import "github.com/maplewire/maplewire/maple/wire"
+import (
+	"cmp"
 
-// RetailMemberState gives the health, place and auras of a group member. A nil field is
+	"github.com/maplewire/maplewire/maple/wire"
+)
+
+// MemberState gives the health, place and auras of a group member. A nil field is
 // unchanged. With Full, only Pet can be nil when decoded, and a nil field is encoded as zero.
-type RetailMemberState struct {
+type MemberState struct {
 	wire.FromServer
 	// Full selects the opcode that has every value.
 	Full  bool
-	GUID  GUID128
+	GUID  GUID
 	Enemy bool
 	// Status has the bits 0x01 online, 0x02 PvP, 0x04 dead, 0x08 ghost, 0x40 away and 0x80 busy.
 	Status            *uint32
@@ -19,8 +23,8 @@ type RetailMemberState struct {
 	Specialization    *uint16
 	// Position is x, y and z in whole yards.
 	Position *[3]int16
-	Auras    *[]RetailMemberAura
-	Pet      *RetailMemberPet
+	Auras    *[]MemberAura
+	Pet      *MemberPet
 
 	wideStatus                     bool // a partial state whose status has four bytes
 	options                        [2]bool
@@ -32,7 +36,7 @@ type RetailMemberState struct {
 	scores                         dungeonScores
 }
 
-func (p *RetailMemberState) layout(c codec) {
+func (p *MemberState) layout(c codec) {
 	if p.Full {
 		p.fullLayout(c)
 	} else {
@@ -40,37 +44,37 @@ func (p *RetailMemberState) layout(c codec) {
 	}
 }
 
-func (p *RetailMemberState) fullLayout(c codec) {
+func (p *MemberState) fullLayout(c codec) {
 	c.flag("enemy", &p.Enemy)
 	p.values(c, c.widened(wire.U16))
-	auras := part(c, &p.Auras)
+	auras := always(c, &p.Auras)
 	count := c.Count(wire.U32, "aura_count", len(*auras))
-	announced(c, "phases", part(c, &p.phases), (*memberPhases).layout)
-	announced(c, "timeline", part(c, &p.timeline), (*memberTimeline).layout)
-	repeat(c, "auras", count, auras, (*RetailMemberAura).layout)
+	announced(c, "phases", always(c, &p.phases), (*memberPhases).layout)
+	announced(c, "timeline", always(c, &p.timeline), (*memberTimeline).layout)
+	repeat(c, "auras", count, auras, (*MemberAura).layout)
 	c.BitFields(func() { announce(c, "has_pet", &p.Pet) })
 	p.scores.layout(c)
-	announced(c, "pet", p.Pet, (*RetailMemberPet).fullLayout)
-	c.g128("guid", &p.GUID)
+	announced(c, "pet", p.Pet, (*MemberPet).fullLayout)
+	c.guid("guid", &p.GUID)
 }
 
-func (p *RetailMemberState) partialLayout(c codec) {
+func (p *MemberState) partialLayout(c codec) {
 	c.BitFields(func() { p.changes(c) })
-	announced(c, "pet", p.Pet, (*RetailMemberPet).partialLayout)
-	c.g128("guid", &p.GUID)
+	announced(c, "pet", p.Pet, (*MemberPet).partialLayout)
+	c.guid("guid", &p.GUID)
 	status := wire.U16
 	if p.wideStatus {
 		status = wire.U32
 	}
 	p.values(c, status)
 	if p.Auras != nil {
-		counted(c, wire.U32, "aura_count", "auras", p.Auras, (*RetailMemberAura).layout)
+		counted(c, "aura_count", "auras", p.Auras, (*MemberAura).layout)
 	}
 	announced(c, "phases", p.phases, (*memberPhases).layout)
 	announced(c, "timeline", p.timeline, (*memberTimeline).layout)
 }
 
-func (p *RetailMemberState) changes(c codec) {
+func (p *MemberState) changes(c codec) {
 	c.Bit("enemy", &p.Enemy)
 	c.bits(p.options[:], "pvp_inactive", "unknown")
 	announce(c, "has_party_types", &p.partyTypes)
@@ -95,7 +99,7 @@ func (p *RetailMemberState) changes(c codec) {
 }
 
 // values is the run of numbers that both forms have in the same order.
-func (p *RetailMemberState) values(c codec, status wire.Type) {
+func (p *MemberState) values(c codec, status wire.Type) {
 	if types := memberValue(c, p.Full, &p.partyTypes); types != nil {
 		wire.Ints(c.Codec, wire.U8, "party_types", types[:])
 	}
@@ -117,32 +121,40 @@ func (p *RetailMemberState) values(c codec, status wire.Type) {
 	announcedInt(c, wire.U32, "vehicle_seat", memberValue(c, p.Full, &p.vehicleSeat))
 }
 
+// always returns a value that a full state must have. If it is nil, it is encoded as zeros.
+func always[T any](c codec, v **T) *T {
+	if c.Decoding() {
+		*v = new(T)
+	}
+	return cmp.Or(*v, new(T))
+}
+
 // memberValue returns a value that a full state always has, and a partial state only if it is announced.
 func memberValue[T any](c codec, full bool, v **T) *T {
 	if full {
-		return part(c, v)
+		return always(c, v)
 	}
 	return *v
 }
 
-// A RetailMemberPet is the pet in a [RetailMemberState]. A nil field is unchanged.
-type RetailMemberPet struct {
-	GUID                       *GUID128
+// A MemberPet is the pet in a [MemberState]. A nil field is unchanged.
+type MemberPet struct {
+	GUID                       *GUID
 	Name                       *string
 	Display, Health, MaxHealth *uint32
-	Auras                      *[]RetailMemberAura
+	Auras                      *[]MemberAura
 }
 
-func (p *RetailMemberPet) fullLayout(c codec) {
-	c.g128("guid", part(c, &p.GUID))
-	c.u32("display", part(c, &p.Display))
-	c.u32("health", part(c, &p.Health))
-	c.u32("max_health", part(c, &p.MaxHealth))
-	counted(c, wire.U32, "aura_count", "auras", part(c, &p.Auras), (*RetailMemberAura).layout)
-	c.sizedName(8, part(c, &p.Name))
+func (p *MemberPet) fullLayout(c codec) {
+	c.guid("guid", always(c, &p.GUID))
+	c.u32("display", always(c, &p.Display))
+	c.u32("health", always(c, &p.Health))
+	c.u32("max_health", always(c, &p.MaxHealth))
+	counted(c, "aura_count", "auras", always(c, &p.Auras), (*MemberAura).layout)
+	c.sizedName(8, always(c, &p.Name))
 }
 
-func (p *RetailMemberPet) partialLayout(c codec) {
+func (p *MemberPet) partialLayout(c codec) {
 	c.BitFields(func() {
 		announce(c, "has_guid", &p.GUID)
 		announce(c, "has_name", &p.Name)
@@ -159,12 +171,12 @@ func (p *RetailMemberPet) partialLayout(c codec) {
 	announcedInt(c, wire.U32, "max_health", p.MaxHealth)
 	announcedInt(c, wire.U32, "health", p.Health)
 	if p.Auras != nil {
-		counted(c, wire.U32, "aura_count", "auras", p.Auras, (*RetailMemberAura).layout)
+		counted(c, "aura_count", "auras", p.Auras, (*MemberAura).layout)
 	}
 }
 
-// A RetailMemberAura is an aura of a group member, or of a member's pet.
-type RetailMemberAura struct {
+// A MemberAura is an aura of a group member, or of a member's pet.
+type MemberAura struct {
 	Spell uint32
 	Flags uint16
 
@@ -172,16 +184,16 @@ type RetailMemberAura struct {
 	points  []float32
 }
 
-func (p *RetailMemberAura) layout(c codec) {
+func (p *MemberAura) layout(c codec) {
 	c.u32("spell", &p.Spell)
 	wire.Int(c.Codec, wire.U16, "flags", &p.Flags)
 	c.u32("effects", &p.effects)
-	counted(c, wire.U32, "count", "points", &p.points, floatElement)
+	counted(c, "count", "points", &p.points, floatElement)
 }
 
 type memberPhases struct {
 	flags  uint32
-	owner  GUID128
+	owner  GUID
 	phases []memberPhase
 }
 
@@ -193,7 +205,7 @@ type memberPhase struct {
 func (p *memberPhases) layout(c codec) {
 	c.u32("shift_flags", &p.flags)
 	count := c.Count(wire.U32, "count", len(p.phases))
-	c.g128("owner", &p.owner)
+	c.guid("owner", &p.owner)
 	repeat(c, "phases", count, &p.phases, func(p *memberPhase, c codec) {
 		c.u32("flags", &p.flags)
 		wire.Int(c.Codec, wire.U16, "phase", &p.phase)
@@ -227,7 +239,7 @@ type dungeonRun struct {
 func (p *dungeonScores) layout(c codec) {
 	c.F32("season_score", &p.season)
 	c.F32("ladder_score", &p.ladder)
-	counted(c, wire.U32, "run_count", "runs", &p.runs, func(r *dungeonRun, c codec) {
+	counted(c, "run_count", "runs", &p.runs, func(r *dungeonRun, c codec) {
 		c.u32("dungeon", &r.dungeon)
 		c.F32("score", &r.score)
 		numbers(c, wire.U32, r.best[:], "best_level", "best_ms")

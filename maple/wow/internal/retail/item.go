@@ -1,9 +1,9 @@
-package wowpacket
+package retail
 
 import "github.com/maplewire/maplewire/maple/wire"
 
-// A RetailItem is an item's entry, with the changes that this copy has.
-type RetailItem struct {
+// An Item is an item's entry, with the changes that this copy has.
+type Item struct {
 	Entry uint32
 
 	modifiers []itemModifier
@@ -20,7 +20,7 @@ type itemBonus struct {
 	lists   []uint32
 }
 
-func (p *RetailItem) layout(c codec) {
+func (p *Item) layout(c codec) {
 	c.u32("item", &p.Entry)
 	c.BitFields(func() { announce(c, "has_bonus", &p.bonus) })
 	count := c.countInBits(6, "modifier_count", len(p.modifiers))
@@ -30,15 +30,15 @@ func (p *RetailItem) layout(c codec) {
 	})
 	if p.bonus != nil {
 		c.u8("bonus_context", &p.bonus.context)
-		counted(c, wire.U32, "bonus_count", "bonuses", &p.bonus.lists, wordElement)
+		counted(c, "bonus_count", "bonuses", &p.bonus.lists, wordElement)
 	}
 }
 
-// RetailItemPush says that the player or a group member has got an item.
-type RetailItemPush struct {
+// ItemPush says that the player or a group member has got an item.
+type ItemPush struct {
 	wire.FromServer
-	Player, ItemGUID GUID128
-	Item             RetailItem
+	Player, ItemGUID GUID
+	Item             Item
 	// Total is how many the player now has.
 	Quantity, Total uint32
 	Bag             uint8
@@ -57,8 +57,8 @@ type RetailItemPush struct {
 	crafting            *[]byte
 }
 
-func (p *RetailItemPush) layout(c codec) {
-	c.g128("player", &p.Player)
+func (p *ItemPush) layout(c codec) {
+	c.guid("player", &p.Player)
 	c.u8("bag", &p.Bag)
 	c.i32("slot", &p.Slot)
 	c.u32("quest_item", &p.questItem)
@@ -67,8 +67,8 @@ func (p *RetailItemPush) layout(c codec) {
 	numbers(c, wire.U32, p.details[:], "quest_total", "encounter", "pet_species", "pet_breed")
 	c.u8("pet_quality", &p.petQuality)
 	c.u32("pet_level", &p.petLevel)
-	c.g128("item_guid", &p.ItemGUID)
-	counted(c, wire.U32, "toast_count", "toasts", &p.toasts, func(toast *[2]uint32, c codec) {
+	c.guid("item_guid", &p.ItemGUID)
+	counted(c, "toast_count", "toasts", &p.toasts, func(toast *[2]uint32, c codec) {
 		numbers(c, wire.U32, toast[:], "toast", "asset")
 	})
 	c.BitFields(func() {

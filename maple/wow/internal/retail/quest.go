@@ -1,42 +1,42 @@
-package wowpacket
+package retail
 
 import "github.com/maplewire/maplewire/maple/wire"
 
-// RetailQuestGiverStatus sets the mark above a quest giver.
-type RetailQuestGiverStatus struct {
+// QuestGiverStatus sets the mark above a quest giver.
+type QuestGiverStatus struct {
 	wire.FromServer
-	GUID GUID128
+	GUID GUID
 	// Status is a set of flags, and 0 for no mark.
 	Status uint64
 }
 
-func (p *RetailQuestGiverStatus) layout(c codec) {
-	c.g128("guid", &p.GUID)
+func (p *QuestGiverStatus) layout(c codec) {
+	c.guid("guid", &p.GUID)
 	wire.Int(c.Codec, wire.U64, "status", &p.Status)
 }
 
-// RetailQuestList shows the quests of a quest giver.
-type RetailQuestList struct {
+// QuestList shows the quests of a quest giver.
+type QuestList struct {
 	wire.FromServer
-	GUID              GUID128
+	GUID              GUID
 	Greeting          string
 	EmoteDelay, Emote uint32
-	Quests            []RetailListedQuest
+	Quests            []ListedQuest
 }
 
-func (p *RetailQuestList) layout(c codec) {
-	c.g128("guid", &p.GUID)
+func (p *QuestList) layout(c codec) {
+	c.guid("guid", &p.GUID)
 	c.u32("emote_delay", &p.EmoteDelay)
 	c.u32("emote", &p.Emote)
 	count := c.Count(wire.U32, "count", len(p.Quests))
 	var greetingLength wire.TextLength
 	c.BitFields(func() { greetingLength = c.BitLength(11, "greeting_length") })
-	repeat(c, "quests", count, &p.Quests, (*RetailListedQuest).layout)
+	repeat(c, "quests", count, &p.Quests, (*ListedQuest).layout)
 	c.Public().SizedText(greetingLength, "greeting", &p.Greeting)
 }
 
-// A RetailListedQuest is one entry of a [RetailQuestList].
-type RetailListedQuest struct {
+// A ListedQuest is one entry of a [QuestList].
+type ListedQuest struct {
 	Quest, Icon uint32
 	Flags       [4]uint32
 	Repeatable  bool
@@ -46,7 +46,7 @@ type RetailListedQuest struct {
 	options        [3]bool
 }
 
-func (p *RetailListedQuest) layout(c codec) {
+func (p *ListedQuest) layout(c codec) {
 	c.u32("quest", &p.Quest)
 	c.u32("tuning", &p.tuning)
 	c.u32("icon", &p.Icon)
@@ -61,18 +61,18 @@ func (p *RetailListedQuest) layout(c codec) {
 	c.Public().SizedText(titleLength, "title", &p.Title)
 }
 
-// RetailQuestCredit counts a kill, a use or another step towards a quest.
-type RetailQuestCredit struct {
+// QuestCredit counts a kill, a use or another step towards a quest.
+type QuestCredit struct {
 	wire.FromServer
-	GUID            GUID128
+	GUID            GUID
 	Quest, Entry    uint32
 	Count, Required uint16
 	// ObjectiveType is 0 for a creature, 1 an item, 2 a game object and 3 a talk.
 	ObjectiveType uint32
 }
 
-func (p *RetailQuestCredit) layout(c codec) {
-	c.g128("guid", &p.GUID)
+func (p *QuestCredit) layout(c codec) {
+	c.guid("guid", &p.GUID)
 	c.u32("quest", &p.Quest)
 	c.u32("entry", &p.Entry)
 	wire.Int(c.Codec, wire.U16, "count", &p.Count)
@@ -80,19 +80,19 @@ func (p *RetailQuestCredit) layout(c codec) {
 	wire.Int(c.Codec, c.widened(wire.U8), "objective_type", &p.ObjectiveType)
 }
 
-// RetailQuestComplete gives the rewards of a quest that was handed in.
-type RetailQuestComplete struct {
+// QuestComplete gives the rewards of a quest that was handed in.
+type QuestComplete struct {
 	wire.FromServer
 	Quest, Experience uint32
 	// Copper is negative if the quest cost money.
 	Copper int64
-	Item   RetailItem
+	Item   Item
 
 	skill   [2]uint32
 	options [4]bool
 }
 
-func (p *RetailQuestComplete) layout(c codec) {
+func (p *QuestComplete) layout(c codec) {
 	c.u32("quest", &p.Quest)
 	c.u32("experience", &p.Experience)
 	wire.Int(c.Codec, wire.I64, "copper", &p.Copper)

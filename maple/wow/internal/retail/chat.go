@@ -1,35 +1,35 @@
-package wowpacket
+package retail
 
 import "github.com/maplewire/maplewire/maple/wire"
 
-// RetailChat is a line for the player to read.
-type RetailChat struct {
+// Chat is a line for the player to read.
+type Chat struct {
 	wire.FromServer
 	// Type is 1 to 7 for say, party, raid, guild, officer, yell and whisper.
 	Type                   uint8
 	Language               uint32
-	Sender, Target         GUID128
+	Sender, Target         GUID
 	SenderName, TargetName string
 	// Prefix names the add-on, for the traffic of add-ons.
 	Prefix, Channel, Text string
 
-	guild, account     GUID128
+	guild, account     GUID
 	realms             [2]uint32
 	achievement, spell uint32
 	tag                uint16
 	displayTime        float32
 	options            [2]bool
 	textID             *uint32
-	channelGUID        *GUID128
+	channelGUID        *GUID
 }
 
-func (p *RetailChat) layout(c codec) {
+func (p *Chat) layout(c codec) {
 	c.u8("type", &p.Type)
 	c.u32("language", &p.Language)
-	c.g128("sender", &p.Sender)
-	c.g128("guild", &p.guild)
-	c.g128("account", &p.account)
-	c.g128("target", &p.Target)
+	c.guid("sender", &p.Sender)
+	c.guid("guild", &p.guild)
+	c.guid("account", &p.account)
+	c.guid("target", &p.Target)
 	wire.Int(c.ID("realm"), wire.U32, "target_realm", &p.realms[0])
 	wire.Int(c.ID("realm"), wire.U32, "sender_realm", &p.realms[1])
 	c.u32("achievement", &p.achievement)

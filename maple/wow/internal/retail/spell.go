@@ -1,20 +1,20 @@
-package wowpacket
+package retail
 
 import "github.com/maplewire/maplewire/maple/wire"
 
-// A RetailCast is what [RetailSpellStart] and [RetailSpellGo] share.
-type RetailCast struct {
+// A Cast is what [SpellStart] and [SpellGo] share.
+type Cast struct {
 	// Source is the item that was used, or else the caster. ID names this one cast.
-	Source, Caster, ID GUID128
+	Source, Caster, ID GUID
 	Spell, CastFlags   uint32
 	// TimeMS is the cast time in a start, and the server's clock in a go.
 	TimeMS       uint32
-	Targets      RetailTargets
-	Hits, Misses []GUID128
+	Targets      Targets
+	Hits, Misses []GUID
 	// MissReasons has an entry for each of Misses.
-	MissReasons []RetailMissReason
+	MissReasons []MissReason
 
-	original, beacon     GUID128
+	original, beacon     GUID
 	visual               spellVisual
 	moreFlags            [2]uint32
 	travel, ammo         uint32
@@ -25,10 +25,10 @@ type RetailCast struct {
 	hitStatuses          []uint8
 	powers               []powerLeft
 	runes                *runeState
-	points               []RetailPlace
+	points               []Place
 }
 
-func (p *RetailCast) layout(c codec) {
+func (p *Cast) layout(c codec) {
 	p.head(c)
 	var hits, misses, hitStatuses, missReasons, powers, points int
 	c.BitFields(func() {
@@ -41,20 +41,20 @@ func (p *RetailCast) layout(c codec) {
 		points = c.BitCount(16, "point_count", len(p.points))
 	})
 	p.Targets.layout(c)
-	repeat(c, "hits", hits, &p.Hits, g128Element)
-	repeat(c, "misses", misses, &p.Misses, g128Element)
+	repeat(c, "hits", hits, &p.Hits, guidElement)
+	repeat(c, "misses", misses, &p.Misses, guidElement)
 	repeat(c, "hit_statuses", hitStatuses, &p.hitStatuses, byteElement)
-	repeat(c, "miss_statuses", missReasons, &p.MissReasons, (*RetailMissReason).layout)
+	repeat(c, "miss_statuses", missReasons, &p.MissReasons, (*MissReason).layout)
 	repeat(c, "powers", powers, &p.powers, (*powerLeft).layout)
 	announced(c, "runes", p.runes, (*runeState).layout)
-	repeat(c, "points", points, &p.points, (*RetailPlace).layout)
+	repeat(c, "points", points, &p.points, (*Place).layout)
 }
 
-func (p *RetailCast) head(c codec) {
-	c.g128("source", &p.Source)
-	c.g128("caster", &p.Caster)
-	c.g128("cast", &p.ID)
-	c.g128("original_cast", &p.original)
+func (p *Cast) head(c codec) {
+	c.guid("source", &p.Source)
+	c.guid("caster", &p.Caster)
+	c.guid("cast", &p.ID)
+	c.guid("original_cast", &p.original)
 	c.u32("spell", &p.Spell)
 	p.visual.layout(c)
 	c.u32("cast_flags", &p.CastFlags)
@@ -67,33 +67,33 @@ func (p *RetailCast) head(c codec) {
 	numbers(c, wire.U32, p.immunities[:], "school_immunity", "mechanic_immunity")
 	c.u32("predicted_heal", &p.heal)
 	wire.Int(c.Codec, c.widened(wire.U8), "prediction_type", &p.predictionType)
-	c.g128("beacon", &p.beacon)
+	c.guid("beacon", &p.beacon)
 }
 
-// RetailTargets is what a spell is aimed at.
-type RetailTargets struct {
+// Targets is what a spell is aimed at.
+type Targets struct {
 	Flags        uint32
-	Target, Item GUID128
+	Target, Item GUID
 	// Source and Destination are nil for a spell that has no such place.
-	Source, Destination *RetailPlace
+	Source, Destination *Place
 	Text                string
 
 	orientation *float32
 	mapID       *int32
 }
 
-func (p *RetailTargets) layout(c codec) {
+func (p *Targets) layout(c codec) {
 	objects := func() {
-		c.g128("target", &p.Target)
-		c.g128("item", &p.Item)
+		c.guid("target", &p.Target)
+		c.guid("item", &p.Item)
 	}
-	if c.in(retail1125) {
+	if c.patch == Patch5 {
 		c.u32("target_flags", &p.Flags)
 		objects()
 	}
 	var textLength wire.TextLength
 	c.BitFields(func() {
-		if c.in(retail1120) {
+		if c.patch == Patch0 {
 			wire.BitField(c.Codec, 28, "target_flags", &p.Flags)
 		}
 		announce(c, "has_source", &p.Source)
@@ -102,31 +102,31 @@ func (p *RetailTargets) layout(c codec) {
 		announce(c, "has_map", &p.mapID)
 		textLength = c.BitLength(7, "target_text_length")
 	})
-	if c.in(retail1120) {
+	if c.patch == Patch0 {
 		objects()
 	}
-	announced(c, "source_place", p.Source, (*RetailPlace).layout)
-	announced(c, "destination", p.Destination, (*RetailPlace).layout)
+	announced(c, "source_place", p.Source, (*Place).layout)
+	announced(c, "destination", p.Destination, (*Place).layout)
 	c.announcedFloat("orientation", p.orientation)
 	announcedInt(c, wire.I32, "map", p.mapID)
 	c.SizedText(textLength, "target_text", &p.Text)
 }
 
-// A RetailPlace is a point in the world, or on a transport.
-type RetailPlace struct {
-	Transport GUID128
+// A Place is a point in the world, or on a transport.
+type Place struct {
+	Transport GUID
 	Position  Vec3
 }
 
-func (p *RetailPlace) layout(c codec) {
-	c.g128("transport", &p.Transport)
+func (p *Place) layout(c codec) {
+	c.guid("transport", &p.Transport)
 	c.vec3("position", &p.Position)
 }
 
-// A RetailMissReason says why a spell did not hit, with the numbers of a [Miss].
-type RetailMissReason struct{ Reason, ReflectResult uint8 }
+// A MissReason says why a spell did not hit, with the numbers of the older versions.
+type MissReason struct{ Reason, ReflectResult uint8 }
 
-func (p *RetailMissReason) layout(c codec) {
+func (p *MissReason) layout(c codec) {
 	const reflected = 11
 	wire.Selector(c.Codec, wire.U8, "reason", &p.Reason, reflected)
 	if p.Reason == reflected {
@@ -155,42 +155,42 @@ type runeState struct {
 
 func (p *runeState) layout(c codec) {
 	numbers(c, wire.U8, p.masks[:], "before", "after")
-	counted(c, wire.U32, "count", "cooldowns", &p.cooldowns, byteElement)
+	counted(c, "count", "cooldowns", &p.cooldowns, byteElement)
 }
 
-// RetailSpellStart says that a unit has begun to cast.
-type RetailSpellStart struct {
+// SpellStart says that a unit has begun to cast.
+type SpellStart struct {
 	wire.FromServer
-	RetailCast
+	Cast
 }
 
-// RetailSpellGo says that a cast is complete, and whom it hits.
-type RetailSpellGo struct {
+// SpellGo says that a cast is complete, and whom it hits.
+type SpellGo struct {
 	wire.FromServer
-	RetailCast
+	Cast
 
 	log *advancedLog
 }
 
-func (p *RetailSpellGo) layout(c codec) {
-	p.RetailCast.layout(c)
+func (p *SpellGo) layout(c codec) {
+	p.Cast.layout(c)
 	c.BitFields(func() { announce(c, "has_log", &p.log) })
 	announced(c, "log", p.log, (*advancedLog).layout)
 }
 
-// RetailSpellFailure says that a cast has failed or was interrupted.
-type RetailSpellFailure struct {
+// SpellFailure says that a cast has failed or was interrupted.
+type SpellFailure struct {
 	wire.FromServer
-	Caster, Cast GUID128
+	Caster, Cast GUID
 	Spell        uint32
 	Reason       uint16
 
 	visual spellVisual
 }
 
-func (p *RetailSpellFailure) layout(c codec) {
-	c.g128("caster", &p.Caster)
-	c.g128("cast", &p.Cast)
+func (p *SpellFailure) layout(c codec) {
+	c.guid("caster", &p.Caster)
+	c.guid("cast", &p.Cast)
 	c.u32("spell", &p.Spell)
 	p.visual.layout(c)
 	wire.Int(c.Codec, wire.U16, "reason", &p.Reason)
