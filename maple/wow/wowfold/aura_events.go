@@ -24,7 +24,7 @@ type AuraRemoved struct {
 // EventKind returns "aura_removed".
 func (*AuraRemoved) EventKind() string { return "aura_removed" }
 
-// AurasReplaced gives all of a unit's auras, in 3.3.5a.
+// AurasReplaced gives all of a unit's auras, from 3.3.5a on.
 type AurasReplaced struct {
 	Target wowpacket.GUID   `json:"target" redact:"guid"`
 	Auras  []wowpacket.Aura `json:"auras"`

@@ -46,7 +46,7 @@ type Damaged struct {
 	Target   wowpacket.GUID `json:"target" redact:"guid"`
 	Spell    uint32         `json:"spell"`
 	Amount   uint32         `json:"amount"`
-	Overkill uint32         `json:"overkill"` // 3.3.5a
+	Overkill uint32         `json:"overkill"` // from 3.3.5a on
 	Absorbed uint32         `json:"absorbed"`
 	Resisted int32          `json:"resisted"`
 	Blocked  uint32         `json:"blocked"`
@@ -63,7 +63,7 @@ type Healed struct {
 	Target   wowpacket.GUID `json:"target" redact:"guid"`
 	Spell    uint32         `json:"spell"`
 	Amount   uint32         `json:"amount"`
-	Overheal uint32         `json:"overheal"` // 3.3.5a
+	Overheal uint32         `json:"overheal"` // from 3.3.5a on
 	Absorbed uint32         `json:"absorbed"` // likewise
 	Critical bool           `json:"critical"`
 	Periodic bool           `json:"periodic"`

@@ -58,7 +58,7 @@ func (*RaidTargetsListed) EventKind() string { return "raid_targets_listed" }
 type RaidTargetChanged struct {
 	Icon   wowpacket.Icon `json:"icon"`
 	Target wowpacket.GUID `json:"target" redact:"guid"` // zero if it is cleared
-	Setter wowpacket.GUID `json:"setter" redact:"guid"` // 3.3.5a
+	Setter wowpacket.GUID `json:"setter" redact:"guid"` // from 3.3.5a on
 }
 
 // EventKind returns "raid_target_changed".
