@@ -39,8 +39,8 @@ type TradeOffer struct {
 // TradeChanged is the event "trade_opened", "trade_partner_joined", "trade_offer_changed", "trade_confirmed"
 // or "trade_ended". It has a copy of the trade as it is after the change.
 type TradeChanged struct {
-	// Change is the event's kind without "trade_".
-	Change string `json:"change"`
+	// Step is the event's kind without "trade_".
+	Step string `json:"step"`
 	Trade
 	// Proceeds is set for the end of a trade that the character has confirmed. An offer has left the
 	// inventory by then, so this is what the character received, or got back.
@@ -48,7 +48,7 @@ type TradeChanged struct {
 }
 
 // EventKind implements [maple.Event].
-func (e *TradeChanged) EventKind() string { return "trade_" + e.Change }
+func (e *TradeChanged) EventKind() string { return "trade_" + e.Step }
 
 func (t *Trade) clone() *Trade {
 	if t == nil {
@@ -87,8 +87,8 @@ const (
 	tradedReason     = 7
 )
 
-func (f *folder) announceTrade(change string) *TradeChanged {
-	e := &TradeChanged{Change: change, Trade: *f.world.Trade.clone()}
+func (f *folder) announceTrade(step string) *TradeChanged {
+	e := &TradeChanged{Step: step, Trade: *f.world.Trade.clone()}
 	f.emit(e)
 	return e
 }
