@@ -113,6 +113,6 @@ func (s *Session) write(m *Message) error {
 		out.Kind, out.Bytes, out.WireLength = KindData, wire, len(wire)
 		s.outbox.written[m.Dir] += int64(len(wire))
 	}
-	m.Offset, m.WireLength = out.Offset, out.WireLength
+	m.Offset, m.WireLength, out.Sent = out.Offset, out.WireLength, m.Sent
 	return s.output(out)
 }

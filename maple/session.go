@@ -39,7 +39,8 @@ type Config struct {
 	Start time.Time
 	// Output receives what is sent or forwarded to a peer: messages of [KindData] with
 	// wire bytes, which it may keep, and of [KindEnd]. It must queue them and never
-	// block; its error ends the session. A session without it is offline.
+	// block; its error ends the session. A session without it is offline. A message that
+	// is marked Sent goes down the chain next, and a forwarded one does not.
 	Output func(Message) error
 	// Shadow, if set, receives what an offline session's handlers send and emit.
 	Shadow func(Message)

@@ -106,7 +106,7 @@ func (k *link) open() (err error) {
 	// An abort is not a session failure, so the link closes the session and does not
 	// cancel its context.
 	ctx := context.WithoutCancel(k.ctx)
-	k.session, err = maple.NewSession(ctx, k.cfg.Handler, maple.Config{Info: k.info, Output: k.output})
+	k.session, err = maple.NewSession(ctx, k.handler(), maple.Config{Info: k.info, Output: k.output})
 	return err
 }
 
@@ -144,7 +144,7 @@ func (k *link) output(m maple.Message) error {
 		k.queues[m.Dir].end()
 		return nil
 	}
-	err := k.queues[m.Dir].push(m.Bytes)
+	err := k.queues[m.Dir].push(m.Bytes, m.Sent && k.plays(maple.ClientToServer))
 	if err != nil {
 		k.abort(err)
 	}

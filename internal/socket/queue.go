@@ -35,6 +35,8 @@ type queue struct {
 	holds   int
 	direct  func([]byte) int // from directWriter; it may be nil
 
+	awaitsEcho bool // the handler has yet to see the latest bytes
+
 	writing bool // the writer is running
 	ended   bool // nothing more is taken
 	stopped bool // nothing more is written
@@ -54,7 +56,7 @@ func (q *queue) attach(conn net.Conn) {
 	q.wake()
 }
 
-func (q *queue) push(data []byte) error {
+func (q *queue) push(data []byte, awaitsEcho bool) error {
 	q.mu.Lock()
 	defer q.mu.Unlock()
 	if q.ended || len(data) == 0 {
@@ -69,6 +71,7 @@ func (q *queue) push(data []byte) error {
 	}
 	q.pending.Write(data)
 	q.length += len(data)
+	q.awaitsEcho = q.awaitsEcho || awaitsEcho
 	if q.holds == 0 || q.length >= highWater {
 		q.wake()
 	}
@@ -149,7 +152,8 @@ func (q *queue) stop() {
 }
 
 func (q *queue) wake() {
-	if !q.writing && !q.stopped && q.conn != nil && (q.pending != nil || q.waiting != nil || q.ended) {
+	hasWork := q.mayWrite() || q.pending == nil && (q.waiting != nil || q.ended)
+	if !q.writing && !q.stopped && q.conn != nil && hasWork {
 		q.writing = true
 		q.link.writers.Go(func() {
 			for q.step() {

@@ -12,11 +12,11 @@ func (q *queue) step() bool {
 	q.mu.Lock()
 	batch, waiting := q.pending, q.waiting
 	switch {
-	case batch != nil:
+	case q.mayWrite():
 		q.pending, q.spoke = nil, false
 		q.mu.Unlock()
 		q.write(batch)
-	case waiting != nil:
+	case batch == nil && waiting != nil:
 		q.waiting = nil
 		q.mu.Unlock()
 		q.resume(waiting)
@@ -50,7 +50,7 @@ func (q *queue) write(batch *bytes.Buffer) {
 // saves starting the writer. A one-way stream is left to the writer, which joins it into fewer writes.
 // It is called with the lock held.
 func (q *queue) writeDirectly() {
-	if q.direct == nil || q.pending == nil || q.writing || !q.spoke {
+	if q.direct == nil || !q.mayWrite() || q.writing || !q.spoke {
 		return
 	}
 	q.spoke = false

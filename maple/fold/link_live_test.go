@@ -41,16 +41,7 @@ func TestALiveChannelChangeKeepsTheState(t *testing.T) {
 		}))
 	}
 	inServer, inProxy := make(chan *fold.WorldState, 2), make(chan *fold.WorldState, 2)
-	// A server's own packet passes its stages just after it is written, so the proxy holds it until then.
-	redirected := make(chan struct{})
-	onRedirect := func(do func()) maple.Middleware {
-		return maple.On(func(maple.Writer, maple.Message, *packet.Redirect) error {
-			do()
-			return nil
-		})
-	}
-	serverStages := maple.Chain(watch(inServer), onRedirect(func() { close(redirected) }))
-	proxyStages := maple.Chain(watch(inProxy), onRedirect(func() { <-redirected }), proxy.Follow())
+	serverStages, proxyStages := watch(inServer), maple.Chain(watch(inProxy), proxy.Follow())
 	channel := func(s stay) string {
 		path := t.TempDir() + "/channel.pcapng"
 		require.NoError(t, os.WriteFile(path, captureOf(t, s), 0o600))
