@@ -3,10 +3,8 @@ package osfile
 
 import (
 	"errors"
-	"fmt"
 	"io/fs"
 	"os"
-	"path/filepath"
 )
 
 // WithoutPath returns the cause of a file's error without the file's name, which may be private.
@@ -43,29 +41,4 @@ func (t *Temp) Close() error {
 		err = errors.Join(err, os.Remove(t.Name()))
 	}
 	return err
-}
-
-// Transcripts returns the paths, with each folder replaced by its transcripts: the files named *.jsonl.
-func Transcripts(paths ...string) ([]string, error) {
-	var files []string
-	for _, path := range paths {
-		if info, err := os.Stat(path); err != nil || !info.IsDir() {
-			files = append(files, path) // reading it reports any error
-			continue
-		}
-		entries, err := os.ReadDir(path)
-		if err != nil {
-			return nil, err
-		}
-		before := len(files)
-		for _, entry := range entries {
-			if filepath.Ext(entry.Name()) == ".jsonl" {
-				files = append(files, filepath.Join(path, entry.Name()))
-			}
-		}
-		if len(files) == before {
-			return nil, fmt.Errorf("the folder %s has no transcript (*.jsonl)", path)
-		}
-	}
-	return files, nil
 }

@@ -9,6 +9,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/maplewire/maplewire/internal/folders"
 	"github.com/maplewire/maplewire/maple/fold"
 	"github.com/maplewire/maplewire/maple/wz"
 )
@@ -44,8 +45,7 @@ func loadGameData(cmd *cobra.Command, paths []string) (data fold.GameData, err e
 
 // isWZ includes the files that are given by mistake, for which package wz has advice.
 func isWZ(path string) bool {
-	info, err := os.Stat(path)
-	return err == nil && info.IsDir() ||
+	return folders.IsFolder(path) ||
 		slices.Contains([]string{".wz", ".img", ".xml"}, strings.ToLower(filepath.Ext(path)))
 }
 

@@ -1,15 +1,11 @@
 package cli
 
 import (
-	"errors"
 	"fmt"
 	"io"
-	"os"
-	"regexp"
-	"strings"
 
 	"github.com/maplewire/maplewire/internal/escape"
-	"github.com/maplewire/maplewire/maple/capture"
+	"github.com/maplewire/maplewire/internal/folders"
 )
 
 // An inputFile is a file that the command line names, by itself or by its folder.
@@ -25,12 +21,9 @@ type inputFile struct {
 	err error
 }
 
-// recordingName matches the names of files that are meant to be recordings.
-var recordingName = regexp.MustCompile(`(?i)\.(pcap|pcapng|cap|msb|pkt|jsonl)\d*(\.(gz|zst|lz4|bz2))?$`)
-
 // isStranger reports whether an error only shows that a folder also holds other kinds of file.
 func (in inputFile) isStranger(err error) bool {
-	return in.inFolder && errors.Is(err, capture.ErrNoCapture) && !recordingName.MatchString(in.path)
+	return folders.File{Path: in.path, InFolder: in.inFolder}.IsStranger(err)
 }
 
 // source names the input in JSON. A path is private, since it can hold a user's name or a server's.
@@ -51,16 +44,13 @@ func (r *reader) inputs(args []string) ([]inputFile, error) {
 	if r.joined != nil {
 		args = r.joined
 	}
-	var inputs []inputFile
-	for _, arg := range args {
-		if stat, err := os.Stat(arg); arg != "-" && err == nil && stat.IsDir() {
-			inputs = appendFolder(inputs, arg)
-		} else {
-			inputs = append(inputs, inputFile{path: arg})
-		}
+	files, err := folders.Expand(args...)
+	if err != nil {
+		return nil, err
 	}
-	if len(inputs) == 0 {
-		return nil, fmt.Errorf("found no file in %s", strings.Join(args, ", "))
+	var inputs []inputFile
+	for _, file := range files {
+		inputs = append(inputs, inputFile{path: file.Path, inFolder: file.InFolder, err: file.Err})
 	}
 	if join, _ := r.cmd.Flags().GetBool("join"); join && len(inputs) > 1 {
 		r.joined = nil
@@ -73,26 +63,4 @@ func (r *reader) inputs(args []string) ([]inputFile, error) {
 		inputs[i].number, inputs[i].several = i+1, len(args) > 1 || inputs[i].inFolder
 	}
 	return inputs, nil
-}
-
-// appendFolder adds the files in and below a folder, by name. It leaves out hidden names, links to
-// folders, and pipes and devices, whose reading may never end.
-func appendFolder(inputs []inputFile, folder string) []inputFile {
-	entries, err := os.ReadDir(folder)
-	if err != nil {
-		inputs = append(inputs, inputFile{path: folder, inFolder: true, err: err})
-	}
-	if !os.IsPathSeparator(folder[len(folder)-1]) {
-		folder += string(os.PathSeparator)
-	}
-	for _, entry := range entries {
-		switch path := folder + entry.Name(); {
-		case strings.HasPrefix(entry.Name(), "."):
-		case entry.IsDir():
-			inputs = appendFolder(inputs, path)
-		case !isStream(path):
-			inputs = append(inputs, inputFile{path: path, inFolder: true})
-		}
-	}
-	return inputs
 }

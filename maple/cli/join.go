@@ -25,7 +25,7 @@ func (f *sourceFlags) registerJoin(cmd *cobra.Command) {
 		return checkArgs(cmd, args)
 	}
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
-		if !*join || len(args) == 1 {
+		if !*join || len(args) < 2 {
 			return run(cmd, args)
 		}
 		if slices.Contains(args, "-") {

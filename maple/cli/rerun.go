@@ -10,7 +10,6 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/maplewire/maplewire/internal/osfile"
 	"github.com/maplewire/maplewire/maple"
 	"github.com/maplewire/maplewire/maple/games"
 	"github.com/maplewire/maplewire/maple/rerun"
@@ -27,7 +26,7 @@ func newRerun(own *parts) *cobra.Command {
 		Use:   "rerun RECORDING... --server HOST:PORT",
 		Short: "Play a recorded client against your server, and compare the answers",
 		Long: "Rerun plays the client's side of a recording against your server, and names each field that differs.\n" +
-			"A recording is a capture, transcripts, or a folder of transcripts. Only the given host is contacted.\n" +
+			"A recording is a capture, transcripts, or a folder of them. Only the given host is contacted.\n" +
 			"$MAPLE_PASSWORD, $MAPLE_PIN and $MAPLE_PIC replace the recorded secrets.\n" +
 			"The exit status is 0 for the same and 2 for different.",
 		Example: "  maple rerun first-steps.pcapng --server 127.0.0.1:8484 --new-account\n" +
@@ -82,28 +81,24 @@ func readRecording(cmd *cobra.Command, f *sourceFlags, paths []string) (*rerun.R
 	if err != nil {
 		return nil, nil, err
 	}
-	files, err := osfile.Transcripts(paths...)
+	inputs, err := r.inputs(paths)
 	if err != nil {
 		return nil, nil, err
 	}
-	if r.joined != nil {
-		files = files[:1] // any path stands for all the joined files
-	}
 	recording := new(rerun.Recording)
 	var decode maple.Middleware
-	for _, file := range files {
-		_, err := r.read(file, func(g games.Game) maple.Handler {
+	errs := make([]error, len(inputs))
+	for i, in := range inputs {
+		_, err := r.read(in.path, func(g games.Game) maple.Handler {
 			if g.Name != games.MapleStory {
 				return maple.Chain().Then(nil)
 			}
 			decode = g.Decode
 			return maple.Chain(g.Decode, printFindings(cmd)).Then(recording)
 		})
-		if err != nil {
-			return nil, nil, err
-		}
+		errs[i] = cmp.Or(in.err, err)
 	}
-	return recording, decode, nil
+	return recording, decode, r.joinFailures(inputs, errs)
 }
 
 func printRerun(cmd *cobra.Command, report *rerun.Report, asJSON bool) error {

@@ -7,6 +7,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/maplewire/maplewire/internal/folders"
 	"github.com/maplewire/maplewire/maple/view"
 )
 
@@ -58,9 +59,6 @@ func (f *viewCommandFlags) check(cmd *cobra.Command, paths []string) error {
 		if _, err := os.Stat(path); err != nil && path != "-" {
 			return err
 		}
-		if isFolder(path) {
-			return usageErrorf("%s is a folder: name the files in it", path)
-		}
 	}
 	return f.page.check(cmd)
 }
@@ -71,6 +69,9 @@ func (f *viewCommandFlags) run(cmd *cobra.Command, paths []string) error {
 	}
 	r, err := f.source.reader(cmd)
 	if err != nil {
+		return err
+	}
+	if _, err := r.inputs(paths); err != nil { // with --join, it also joins the files of a folder
 		return err
 	}
 	config := f.page.config(cmd, &f.source.gameFlags, r.config)
@@ -90,7 +91,7 @@ func (f *viewCommandFlags) run(cmd *cobra.Command, paths []string) error {
 	}
 	for left := len(inputs); left > 0; left-- {
 		err := <-results
-		if err != nil && left == 1 && v.Sessions() == 0 {
+		if err != nil && left == 1 && v.SessionCount() == 0 {
 			return err
 		}
 		if err != nil {
@@ -113,7 +114,7 @@ func (f *viewCommandFlags) inputs(v *view.View, r *reader, paths []string) (inpu
 	}
 	var files []string
 	for _, path := range paths {
-		if isStream(path) {
+		if path == "-" || isStream(path) && !folders.IsFolder(path) {
 			inputs = append(inputs, readOnce(v, r, path))
 		} else {
 			files = append(files, path)

@@ -9,6 +9,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/maplewire/maplewire/internal/escape"
+	"github.com/maplewire/maplewire/internal/folders"
 	"github.com/maplewire/maplewire/internal/textfile"
 	"github.com/maplewire/maplewire/maple/games"
 	"github.com/maplewire/maplewire/maple/report/page"
@@ -60,7 +61,7 @@ func (f *pageFlags) check(cmd *cobra.Command) error {
 func (f *pageFlags) config(cmd *cobra.Command, game *gameFlags, loaded games.Config) view.Config {
 	reveal, _ := cmd.Flags().GetBool(unredactedFlag) // register has made sure of the flag
 	paths := game.tables.paths()
-	pipe := slices.IndexFunc(paths, func(path string) bool { return isStream(path) && !isFolder(path) })
+	pipe := slices.IndexFunc(paths, func(path string) bool { return isStream(path) && !folders.IsFolder(path) })
 	reloading := *game // a copy, since load writes to it
 	config := view.Config{
 		Port: f.port, Keep: f.keep, Reveal: reveal, Games: loaded, Watch: paths,
@@ -91,11 +92,6 @@ func isBlankFile(path string) bool {
 	}
 	content, err := os.ReadFile(path)
 	return err == nil && len(textfile.Head(content)) == 0
-}
-
-func isFolder(path string) bool {
-	info, err := os.Stat(path)
-	return err == nil && info.IsDir()
 }
 
 // startView starts the live view if the flags ask for it. Call it before stages.

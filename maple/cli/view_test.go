@@ -81,6 +81,14 @@ func TestViewStartsWithABlankLayoutFileAndReloadsNames(t *testing.T) {
 	v.await(t, `32752,"third"`)
 }
 
+func TestViewShowsTheRecordingsOfAFolder(t *testing.T) {
+	folder := filepath.Dir(tempFile(t, "notes.txt", []byte("Hello.\n")))
+	require.NoError(t, os.CopyFS(filepath.Join(folder, "day1"), os.DirFS(filepath.Dir(pcapngOf(t,
+		mapletest.World(packet.GMS83))))))
+	v := startViewing(t, strings.NewReader(""), "view", folder)
+	v.await(t, "day1")
+}
+
 func TestServeAndReplayHaveAView(t *testing.T) {
 	pcap := testdata("gms83-session.pcapng")
 	for _, args := range [][]string{{"serve", pcap}, {"replay", "--no-strict", "--pcap", pcap, "--tcp-stream", "0"}} {
@@ -98,7 +106,9 @@ func TestViewRefusesWhatItCannotShow(t *testing.T) {
 		"needs --interface":        {"view", pcap, "--capture-filter", "tcp"},
 		"--interface needs a name": {"view", "--interface", ""},
 		"given twice":              {"view", "-", "-"},
-		"is a folder":              {"view", t.TempDir()},
+		"found no file":            {"view", t.TempDir()},
+		"found no recording":       {"view", filepath.Dir(tempFile(t, "notes.txt", []byte("Hello.\n")))},
+		"- for standard input":     {"view", "--join"},
 		"missing.pcap":             {"view", pcap, "missing.pcap"},
 		"the file is empty":        {"view", "-"},
 		"not a capture file":       {"view", testdata("../docs/report.png")},

@@ -13,6 +13,7 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
+	"github.com/maplewire/maplewire/internal/testgame"
 	"github.com/maplewire/maplewire/maple"
 	"github.com/maplewire/maplewire/maple/capture"
 	"github.com/maplewire/maplewire/maple/cipher"
@@ -127,7 +128,7 @@ func TestMistakesFailAtOnce(t *testing.T) {
 		assert.Empty(t, server.heard())
 
 		server.showMap()
-		assert.ErrorContains(t, c.UseItem(ctx, redPotion), "has no item 2000000")
+		assert.ErrorContains(t, c.UseItem(ctx, testgame.RedPotion), "has no item 2000000")
 		assert.ErrorIs(t, c.PickUp(ctx, 5), client.ErrGone)
 		assert.ErrorIs(t, c.Kill(ctx, 5, 1), client.ErrGone)
 		assert.ErrorContains(t, c.Attack(ctx, 5, 0), "must be from 1")
@@ -200,7 +201,7 @@ func TestKillIsNotFooledByAMobThatIsShownAgain(t *testing.T) {
 func TestPickUpAsksAgainAndNoticesAThief(t *testing.T) {
 	onPuppet(t, client.Config{}, func(ctx context.Context, c *client.Client, server *puppet) {
 		server.showMap()
-		server.send(&packet.DropSpawn{Mode: packet.DropLying, Drop: 3, Value: redPotion})
+		server.send(&packet.DropSpawn{Mode: packet.DropLying, Drop: 3, Value: testgame.RedPotion})
 		server.later(700*time.Millisecond, &packet.DropRemove{Reason: packet.DropTaken, Drop: 3, Actor: 99})
 		require.ErrorIs(t, c.PickUp(ctx, 3), client.ErrGone)
 		<-ctx.Done()
@@ -226,7 +227,7 @@ func TestATranscriptGivesTheStateThatTheClientHad(t *testing.T) {
 	ctx, dir := patient(t), t.TempDir()
 	record := capture.Record(capture.Recorder{Dir: dir})
 	recording := maple.Chain(frame.Split(), cipher.Decrypt(), packet.Decode(), record, fold.Track())
-	c := dial(t, startGame(t, packet.GMS83).login.String(), client.Config{Stages: recording})
+	c := dial(t, startGame(t, packet.GMS83).Login.String(), client.Config{Stages: recording})
 	require.NoError(t, c.Login(ctx, newAccount()))
 	play(ctx, t, c)
 	require.NoError(t, c.Close())

@@ -56,7 +56,7 @@ func disperse(bots []*client.Client) error {
 }
 
 func TestACrowdLeavesNoGoroutine(t *testing.T) {
-	ctx, address := patient(t), startGame(t, packet.GMS83).login.String()
+	ctx, address := patient(t), startGame(t, packet.GMS83).Login.String()
 	defer goleak.VerifyNone(t, goleak.IgnoreCurrent())
 	bots := gather(ctx, t, address, 20)
 	require.NoError(t, stroll(ctx, bots, 0))
@@ -74,7 +74,7 @@ func memoryInUse() (heap, stacks float64) {
 // BenchmarkCrowd keeps 200 bots in one server. An operation is five seconds, in which each bot walks
 // and speaks, so -benchtime 12x is a minute. Our own server is in this process, and its memory counts too.
 func BenchmarkCrowd(b *testing.B) {
-	b.Run("own", func(b *testing.B) { benchmarkCrowd(b, startGame(b, packet.GMS83).login.String()) })
+	b.Run("own", func(b *testing.B) { benchmarkCrowd(b, startGame(b, packet.GMS83).Login.String()) })
 	b.Run("live", func(b *testing.B) { benchmarkCrowd(b, liveServer(b)) })
 }
 

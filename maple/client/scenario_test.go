@@ -12,8 +12,10 @@ import (
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
+	"go.uber.org/goleak"
 
 	"github.com/maplewire/maplewire/internal/loopback"
+	"github.com/maplewire/maplewire/internal/testgame"
 	"github.com/maplewire/maplewire/maple"
 	"github.com/maplewire/maplewire/maple/client"
 	"github.com/maplewire/maplewire/maple/fold"
@@ -22,19 +24,25 @@ import (
 )
 
 const (
-	redPotion  = 2000000
 	greenApple = 2010009
-	firstMap   = 10000 // where a new explorer starts
 	snailMap   = 50000
 )
 
-// wayToSnails is where the portal "out00" stands on each map from firstMap to snailMap.
-var wayToSnails = []packet.Point{{X: 1077, Y: 480}, {X: 630, Y: 210}, {X: 1046, Y: 94}, {X: 975, Y: 151}}
+func TestMain(m *testing.M) { goleak.VerifyTestMain(m) }
+
+func stages(options ...packet.Option) maple.Middleware {
+	return maple.Chain(testgame.Decoding(options...), fold.Track())
+}
+
+func startGame(tb testing.TB, protocol string, options ...packet.Option) *testgame.Game {
+	tb.Helper()
+	return (&testgame.Game{Protocol: protocol, Options: options, Sockets: true, Inquisitive: true}).Start(tb)
+}
 
 // onEachServer runs a v83 test on our own server, and on the one that MAPLE_TEST_SERVER names.
 func onEachServer(t *testing.T, test func(t *testing.T, address string)) {
 	t.Helper()
-	t.Run("own", func(t *testing.T) { test(t, startGame(t, packet.GMS83).login.String()) })
+	t.Run("own", func(t *testing.T) { test(t, startGame(t, packet.GMS83).Login.String()) })
 	t.Run("live", func(t *testing.T) { test(t, liveServer(t)) })
 }
 
@@ -156,7 +164,7 @@ func hunt(ctx context.Context, t *testing.T, c *client.Client) (potion uint32) {
 			}
 			require.NoError(t, c.Walk(ctx, drop.Point))
 			require.NoError(t, c.PickUp(ctx, id))
-			if drop.ItemID == redPotion || drop.ItemID == greenApple {
+			if drop.ItemID == testgame.RedPotion || drop.ItemID == greenApple {
 				potion = drop.ItemID
 				assert.Greater(t, held(c.World(), potion), held(world, potion))
 			}
@@ -168,8 +176,8 @@ func hunt(ctx context.Context, t *testing.T, c *client.Client) (potion uint32) {
 // play takes a new character to the snails, and has it earn and drink a potion.
 func play(ctx context.Context, t *testing.T, c *client.Client) {
 	t.Helper()
-	require.EqualValues(t, firstMap, c.World().MapID.Value)
-	for _, portal := range wayToSnails {
+	require.EqualValues(t, testgame.FirstMap, c.World().MapID.Value)
+	for _, portal := range testgame.WayToSnails {
 		require.NoError(t, c.Walk(ctx, portal))
 		require.NoError(t, c.TakePortal(ctx, "out00"))
 	}
@@ -215,7 +223,7 @@ func TestAWholeSessionThroughTheProxy(t *testing.T) {
 }
 
 func TestProtocol300(t *testing.T) {
-	ctx, address := patient(t), startGame(t, packet.Classic300).login.String()
+	ctx, address := patient(t), startGame(t, packet.Classic300).Login.String()
 	account := client.Account{Character: "Cedar", Create: true}
 	c := login(t, address, account)
 	assert.Equal(t, fold.Active, c.World().Phase)
@@ -233,7 +241,7 @@ func TestAFork(t *testing.T) {
 		Name: "grove", Base: packet.V83, Opcodes: "C login_password = 0x301\nC change_map = 0x302\nS server_ip = 0x303",
 	})
 	ctx := patient(t)
-	c := dial(t, startGame(t, packet.GMS83, fork).login.String(), client.Config{Stages: stages(fork)})
+	c := dial(t, startGame(t, packet.GMS83, fork).Login.String(), client.Config{Stages: stages(fork)})
 	require.NoError(t, c.Login(ctx, newAccount()))
 	play(ctx, t, c)
 }
@@ -269,7 +277,7 @@ func TestRefusedLogins(t *testing.T) {
 }
 
 func TestLoginSaysWhatIsWrongWithTheAccount(t *testing.T) {
-	address, account := startGame(t, packet.GMS83).login.String(), newAccount()
+	address, account := startGame(t, packet.GMS83).Login.String(), newAccount()
 	login(t, address, account)
 	for text, change := range map[string]func(*client.Account){
 		"the PIN is wrong (code 2)":       func(a *client.Account) { a.PIN = "4321" },

@@ -8,7 +8,7 @@ import (
 	"sync"
 	"time"
 
-	"github.com/maplewire/maplewire/internal/osfile"
+	"github.com/maplewire/maplewire/internal/folders"
 	"github.com/maplewire/maplewire/maple"
 	"github.com/maplewire/maplewire/maple/capture"
 	"github.com/maplewire/maplewire/maple/cipher"
@@ -39,18 +39,22 @@ type connection struct {
 	gap    bool
 }
 
-// Load reads files of any format that package capture reads. A folder stands for the transcripts in it,
-// which are the files named *.jsonl. decode is the chain up to packet.Decode. Nil means the built-in
-// versions.
+// Load reads files of any format that package capture reads. A folder stands for the recordings in and below
+// it. decode is the chain up to packet.Decode. Nil means the built-in versions.
 func Load(ctx context.Context, decode maple.Middleware, paths ...string) (*Recording, error) {
-	files, err := osfile.Transcripts(paths...)
+	files, err := folders.Expand(paths...)
 	if err != nil {
 		return nil, err
 	}
 	r := new(Recording)
+	handler := orUsual(decode).Then(r)
 	for _, file := range files {
-		if err := capture.ServeFile(ctx, file, orUsual(decode).Then(r)); err != nil {
-			return nil, fmt.Errorf("reading %s: %w", file, err)
+		err := file.Err
+		if err == nil {
+			err = capture.ServeFile(ctx, file.Path, handler)
+		}
+		if err != nil && !file.IsStranger(err) {
+			return nil, fmt.Errorf("reading %s: %w", file.Path, err)
 		}
 	}
 	return r, nil

@@ -14,8 +14,9 @@ import (
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
+	"go.uber.org/goleak"
 
-	"github.com/maplewire/maplewire/internal/osfile"
+	"github.com/maplewire/maplewire/internal/testgame"
 	"github.com/maplewire/maplewire/maple"
 	"github.com/maplewire/maplewire/maple/capture"
 	"github.com/maplewire/maplewire/maple/client"
@@ -27,14 +28,18 @@ import (
 	"github.com/maplewire/maplewire/maple/rerun"
 )
 
-func (g *game) config() rerun.Config {
-	return rerun.Config{Server: g.login.String(), Dial: g.dial, Decode: decoding(g.options...)}
+func TestMain(m *testing.M) { goleak.VerifyTestMain(m) }
+
+type game = testgame.Game
+
+func configOf(g *game) rerun.Config {
+	return rerun.Config{Server: g.Login.String(), Dial: g.Dial, Decode: testgame.Decoding(g.Options...)}
 }
 
 // recordWholeSession returns the transcripts of a session on a server of its own.
 func recordWholeSession(t *testing.T) string {
 	t.Helper()
-	return record(t, new(game).start(t).config(), wholeSession, newAccount())
+	return record(t, configOf(new(game).Start(t)), wholeSession, newAccount())
 }
 
 // brief leaves out the frame numbers.
@@ -68,45 +73,45 @@ func TestChangedServers(t *testing.T) {
 		inReport  string
 	}{
 		"other ids": {game: &game{}, inReport: "clocks 10"},
-		"missing":   {game: &game{first: silent}, want: []string{"3 chat missing chat_text"}},
+		"missing":   {game: &game{First: silent}, want: []string{"3 chat missing chat_text"}},
 		"extra": {
-			game: &game{first: onChat(func(w maple.Writer, me packet.CharacterID) error {
+			game: &game{First: onChat(func(w maple.Writer, me packet.CharacterID) error {
 				return w.Send(&packet.StatUpdate{}, hello(me))
 			})},
 			want: []string{"3 chat extra stat_changed"},
 		},
-		"slow": {game: &game{first: onChat(func(w maple.Writer, me packet.CharacterID) error {
+		"slow": {game: &game{First: onChat(func(w maple.Writer, me packet.CharacterID) error {
 			w.Session().AfterFunc(10*time.Second, func(w maple.Writer) error { return w.Send(hello(me)) })
 			return nil
 		})}},
-		"private": {game: &game{first: rude}, want: []string{"3 chat changed chat_text text <5 chars> <7 chars>"}},
+		"private": {game: &game{First: rude}, want: []string{"3 chat changed chat_text text <5 chars> <7 chars>"}},
 		"revealed": {
-			game: &game{first: rude}, configure: func(c *rerun.Config) { c.Reveal = true },
+			game: &game{First: rude}, configure: func(c *rerun.Config) { c.Reveal = true },
 			want: []string{`3 chat changed chat_text text "hello" "go away"`},
 		},
 		"ignored field": {
-			game: &game{first: rude}, configure: func(c *rerun.Config) { c.Ignore = []string{"*.TEXT", "typo"} },
+			game: &game{First: rude}, configure: func(c *rerun.Config) { c.Ignore = []string{"*.TEXT", "typo"} },
 			inReport: `the pattern "typo" matched nothing`,
 		},
 		"ignored packet": {
-			game: &game{first: silent}, configure: func(c *rerun.Config) { c.Ignore = []string{"chat_*"} },
+			game: &game{First: silent}, configure: func(c *rerun.Config) { c.Ignore = []string{"chat_*"} },
 			inReport: "packets left out: ignored 1",
 		},
-		"other players": {game: &game{first: crowded}},
+		"other players": {game: &game{First: crowded}},
 		"other players compared": {
-			game: &game{first: crowded}, configure: func(c *rerun.Config) { c.Compare = []string{"chat_text"} },
+			game: &game{First: crowded}, configure: func(c *rerun.Config) { c.Compare = []string{"chat_text"} },
 			want: []string{"3 chat extra chat_text"},
 		},
-		"no drop": {game: &game{stingy: true}, inReport: "use_item: not sent: item 2000000 was not picked up"},
+		"no drop": {game: &game{Stingy: true}, inReport: "use_item: not sent: item 2000000 was not picked up"},
 		"no drop, strict": {
-			game: &game{stingy: true}, configure: func(c *rerun.Config) { c.Strict = true },
+			game: &game{Stingy: true}, configure: func(c *rerun.Config) { c.Strict = true },
 			want: []string{
 				"2 pick_up not_sent the server did not drop item 2000000",
 				"2 use_item not_sent item 2000000 was not picked up",
 			},
 		},
 		"hangs up": {
-			game: &game{first: maple.Answer(func(w maple.Writer, _ maple.Message, _ *packet.ChangeChannel) error {
+			game: &game{First: maple.Answer(func(w maple.Writer, _ maple.Message, _ *packet.ChangeChannel) error {
 				w.Close()
 				return nil
 			})},
@@ -119,8 +124,8 @@ func TestChangedServers(t *testing.T) {
 		t.Run(name, func(t *testing.T) {
 			synctest.Test(t, func(t *testing.T) {
 				dir := recordWholeSession(t)
-				c.game.lastID = 1000
-				config := c.game.start(t).config()
+				c.game.LastID = 1000
+				config := configOf(c.game.Start(t))
 				if c.configure != nil {
 					c.configure(&config)
 				}
@@ -135,7 +140,7 @@ func TestChangedServers(t *testing.T) {
 
 func TestARequestForAMobThatIsNotThereIsADifference(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
-		report := run(t, (&game{empty: true}).start(t).config(), recordWholeSession(t))
+		report := run(t, configOf((&game{Empty: true}).Start(t)), recordWholeSession(t))
 		assert.Contains(t, brief(report.Differences),
 			"2 melee_attack not_sent the server has shown no mob of template 100100")
 	})
@@ -145,7 +150,7 @@ func TestAPickupThatCameTooEarlyIsLeftOut(t *testing.T) {
 	// busy refuses every pickup for so long after a kill.
 	busy := func(d time.Duration) *game {
 		var killed time.Time
-		return &game{first: maple.Chain(
+		return &game{First: maple.Chain(
 			maple.On(func(_ maple.Writer, m maple.Message, _ *packet.MobLeave) error {
 				killed = m.Time
 				return nil
@@ -159,9 +164,9 @@ func TestAPickupThatCameTooEarlyIsLeftOut(t *testing.T) {
 		)}
 	}
 	synctest.Test(t, func(t *testing.T) {
-		dir := record(t, busy(400*time.Millisecond).start(t).config(), wholeSession, newAccount())
+		dir := record(t, configOf(busy(400*time.Millisecond).Start(t)), wholeSession, newAccount())
 		for _, d := range []time.Duration{0, 1200 * time.Millisecond} {
-			report := run(t, busy(d).start(t).config(), dir)
+			report := run(t, configOf(busy(d).Start(t)), dir)
 			assert.Empty(t, report.Differences)
 			assert.Equal(t, 1, report.PacketsLeftOut["early_pickups"])
 		}
@@ -170,18 +175,18 @@ func TestAPickupThatCameTooEarlyIsLeftOut(t *testing.T) {
 
 func TestOnlyTheGivenHostIsContacted(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
-		dir, g := recordWholeSession(t), (&game{lastID: 10}).start(t)
-		g.world = netip.AddrPortFrom(netip.MustParseAddr("192.0.2.1"), g.world.Port())
-		config := g.config()
+		dir, g := recordWholeSession(t), (&game{LastID: 10}).Start(t)
+		g.World = netip.AddrPortFrom(netip.MustParseAddr("192.0.2.1"), g.World.Port())
+		config := configOf(g)
 		config.Server = "mine.test:7011"
 		assert.Empty(t, run(t, config, dir).Differences)
-		assert.Equal(t, []string{"mine.test:7011", "mine.test:7010", "mine.test:7010"}, g.dialled)
+		assert.Equal(t, []string{"mine.test:7011", "mine.test:7010", "mine.test:7010"}, g.Dialled)
 	})
 }
 
 func TestASecondRunSaysWhatToDo(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
-		config := new(game).start(t).config()
+		config := configOf(new(game).Start(t))
 		dir := record(t, config, wholeSession, newAccount())
 		assert.Contains(t, run(t, config, dir).String(), "the character's name is taken: restore the database")
 
@@ -204,10 +209,10 @@ func TestARecordedWrongPasswordStaysWrong(t *testing.T) {
 		require.NoError(t, mapletest.NewRecording(packet.GMS83, packet.Login).Add(
 			&packet.Credentials{Account: "cedar", Password: "typo"}, &packet.AccountResult{Result: 4},
 			&packet.Credentials{Account: "cedar", Password: "old"}, &packet.AccountResult{AccountID: 5, Name: "cedar"},
-		).Serve(t.Context(), decoding().Then(recording)))
-		g := new(game).start(t)
-		g.passwords["cedar"] = "new"
-		config := g.config()
+		).Serve(t.Context(), testgame.Decoding().Then(recording)))
+		g := new(game).Start(t)
+		g.Accounts["cedar"] = &testgame.Account{Password: "new"}
+		config := configOf(g)
 		config.Password = "new"
 		report, err := rerun.Run(t.Context(), recording, config)
 		require.NoError(t, err)
@@ -222,18 +227,18 @@ func TestSeveralCharacters(t *testing.T) {
 		second.Character = "Second"
 		again := first
 		again.Create = false
-		g := new(game).start(t)
+		g := new(game).Start(t)
 		// The clock must move, so that the transcripts have an order.
-		dir := record(t, g.config(), func(ctx context.Context, t *testing.T, c *client.Client) {
+		dir := record(t, configOf(g), func(ctx context.Context, t *testing.T, c *client.Client) {
 			t.Helper()
 			sayHello(ctx, t, c)
 			<-time.After(time.Second)
 		}, first, second, again)
-		config := g.config()
+		config := configOf(g)
 		config.NewAccount = true
 		report := run(t, config, dir)
 		assert.Empty(t, report.Differences)
-		assert.Len(t, g.characters, 4)
+		assert.Len(t, g.Characters, 4)
 	})
 }
 
@@ -246,7 +251,7 @@ func sanitize(t *testing.T, transcripts ...string) string {
 	defer file.Close()
 	safe := export.NewCapture(file, export.Options{})
 	for _, transcript := range transcripts {
-		require.NoError(t, capture.ServeFile(t.Context(), transcript, decoding().Then(safe)))
+		require.NoError(t, capture.ServeFile(t.Context(), transcript, testgame.Decoding().Then(safe)))
 	}
 	_, err = safe.Close()
 	require.NoError(t, err)
@@ -255,12 +260,12 @@ func sanitize(t *testing.T, transcripts ...string) string {
 
 func TestTranscriptsThatWereSanitizedOneByOne(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
-		paths, err := osfile.Transcripts(recordWholeSession(t))
+		paths, err := filepath.Glob(filepath.Join(recordWholeSession(t), "*.jsonl"))
 		require.NoError(t, err)
 		for i := range paths {
 			paths[i] = sanitize(t, paths[i])
 		}
-		config := new(game).start(t).config()
+		config := configOf(new(game).Start(t))
 		config.NewAccount, config.Strict = true, true
 		assert.Empty(t, run(t, config, paths...).Differences)
 	})
@@ -268,14 +273,14 @@ func TestTranscriptsThatWereSanitizedOneByOne(t *testing.T) {
 
 func TestASanitizedRecording(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
-		transcripts, err := osfile.Transcripts(recordWholeSession(t))
+		transcripts, err := filepath.Glob(filepath.Join(recordWholeSession(t), "*.jsonl"))
 		require.NoError(t, err)
 		path := sanitize(t, transcripts...)
 
-		g := new(game).start(t)
+		g := new(game).Start(t)
 		recording, err := rerun.Load(t.Context(), nil, path)
 		require.NoError(t, err)
-		config := g.config()
+		config := configOf(g)
 		_, err = rerun.Run(t.Context(), recording, config)
 		require.EqualError(t, err, "the recording is sanitized, so its account must be given")
 
@@ -283,8 +288,9 @@ func TestASanitizedRecording(t *testing.T) {
 		report := run(t, config, path)
 		assert.Empty(t, report.Differences)
 		assert.Positive(t, report.FieldsLeftOut["sanitized"])
-		assert.Equal(t, map[string]string{"mine": "secret"}, g.passwords)
-		assert.Equal(t, "Cedar", g.owned["mine"][0].Stats.Name)
+		require.Len(t, g.Accounts, 1)
+		assert.Equal(t, "secret", g.Accounts["mine"].Password)
+		assert.Equal(t, "Cedar", g.Accounts["mine"].Characters[0].Stats.Name)
 	})
 }
 
@@ -309,7 +315,8 @@ func TestIDsOfALayoutFileAreTranslated(t *testing.T) {
 				}
 			})
 		}
-		return (&game{first: clubs, options: []packet.Option{packet.WithLayoutFile(file)}}).start(t).config()
+		g := &game{First: clubs, Options: []packet.Option{packet.WithLayoutFile(file)}}
+		return configOf(g.Start(t))
 	}
 	synctest.Test(t, func(t *testing.T) {
 		dir := record(t, start(t, 7, 7), func(ctx context.Context, t *testing.T, c *client.Client) {
@@ -332,15 +339,15 @@ func TestTheJSONOfAReport(t *testing.T) {
 		Recorded: "70", Got: "71",
 	})
 	require.NoError(t, err)
-	assert.JSONEq(t, `{"kind":"changed","connection":2,"frame":9,"request":"use_item","packet":"stat_changed",
-		"field":"hp","recorded":"70","got":"71"}`, string(text))
+	assert.JSONEq(t, `{"kind":"changed","connection":2,"frame":9,"request":"use_item",
+		"packet":"stat_changed","field":"hp","recorded":"70","got":"71"}`, string(text))
 }
 
 func TestWhatCannotBeRunIsRefusedBeforeConnecting(t *testing.T) {
 	recording := func(parts ...*mapletest.Recording) *rerun.Recording {
 		r := new(rerun.Recording)
 		for _, part := range parts {
-			require.NoError(t, part.Serve(t.Context(), decoding().Then(r)))
+			require.NoError(t, part.Serve(t.Context(), testgame.Decoding().Then(r)))
 		}
 		return r
 	}
@@ -360,9 +367,24 @@ func TestWhatCannotBeRunIsRefusedBeforeConnecting(t *testing.T) {
 		"has only 1":             {recording(world), rerun.Config{Characters: []string{"A", "B"}}},
 	} {
 		g := new(game)
-		c.config.Server, c.config.Dial = "mine.test:1", g.dial
+		c.config.Server, c.config.Dial = "mine.test:1", g.Dial
 		_, err := rerun.Run(t.Context(), c.recording, c.config)
 		assert.ErrorContains(t, err, want)
-		assert.Empty(t, g.dialled)
+		assert.Empty(t, g.Dialled)
 	}
+}
+
+func TestAFolderStandsForTheRecordingsBelowIt(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		transcripts, dir := recordWholeSession(t), t.TempDir()
+		require.NoError(t, os.CopyFS(filepath.Join(dir, "day1"), os.DirFS(transcripts)))
+		require.NoError(t, os.WriteFile(filepath.Join(dir, "notes.txt"), []byte("My first steps.\n"), 0o600))
+		want := run(t, configOf(new(game).Start(t)), transcripts)
+		require.Positive(t, want.Requests)
+		assert.Equal(t, want, run(t, configOf(new(game).Start(t)), dir))
+
+		require.NoError(t, os.WriteFile(filepath.Join(dir, "bad.pcap"), []byte("My first steps.\n"), 0o600))
+		_, err := rerun.Load(t.Context(), nil, dir)
+		assert.ErrorContains(t, err, "bad.pcap")
+	})
 }

@@ -15,6 +15,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/maplewire/maplewire/internal/loopback"
+	"github.com/maplewire/maplewire/internal/testgame"
 	"github.com/maplewire/maplewire/maple"
 	"github.com/maplewire/maplewire/maple/capture"
 	"github.com/maplewire/maplewire/maple/client"
@@ -23,9 +24,6 @@ import (
 	"github.com/maplewire/maplewire/maple/proxy"
 	"github.com/maplewire/maplewire/maple/rerun"
 )
-
-// wayToSnails is where the portal "out00" stands on each map from a new explorer's to the first snails.
-var wayToSnails = []packet.Point{{X: 1077, Y: 480}, {X: 630, Y: 210}, {X: 1046, Y: 94}, {X: 975, Y: 151}}
 
 func newAccount() client.Account {
 	name := fmt.Sprintf("Bot%09d", rand.N(1_000_000_000)) //nolint:gosec // it is no secret
@@ -41,7 +39,7 @@ func record(t *testing.T, config rerun.Config, play session, accounts ...client.
 	ctx, cancel := context.WithTimeout(t.Context(), time.Minute)
 	defer cancel()
 	if config.Decode == nil {
-		config.Decode = decoding()
+		config.Decode = testgame.Decoding()
 	}
 	dir := t.TempDir()
 	for _, account := range accounts {
@@ -68,7 +66,7 @@ func sayHello(ctx context.Context, t *testing.T, c *client.Client) {
 // wholeSession walks, changes map, fights, picks up, drinks a potion and changes channel.
 func wholeSession(ctx context.Context, t *testing.T, c *client.Client) {
 	t.Helper()
-	for _, portal := range wayToSnails {
+	for _, portal := range testgame.WayToSnails {
 		require.NoError(t, c.Walk(ctx, portal))
 		require.NoError(t, c.TakePortal(ctx, "out00"))
 	}
@@ -76,14 +74,14 @@ func wholeSession(ctx context.Context, t *testing.T, c *client.Client) {
 		killAndLoot(ctx, t, c)
 	}
 	for range potions(c) {
-		require.NoError(t, c.UseItem(ctx, redPotion))
+		require.NoError(t, c.UseItem(ctx, testgame.RedPotion))
 	}
 	require.NoError(t, c.ChangeChannel(ctx, 1))
 	sayHello(ctx, t, c)
 }
 
 func potions(c *client.Client) (quantity int) {
-	for _, stack := range c.World().Inventory.Find(packet.InventoryUse, redPotion) {
+	for _, stack := range c.World().Inventory.Find(packet.InventoryUse, testgame.RedPotion) {
 		quantity += stack.Quantity
 	}
 	return quantity
@@ -126,12 +124,12 @@ func run(t *testing.T, config rerun.Config, paths ...string) *rerun.Report {
 func tamper(t *testing.T, upstream string) string {
 	t.Helper()
 	edit := maple.Edit(func(_ maple.Message, p *packet.FieldSnapshot) error {
-		if p.MapID == 3*firstMap {
+		if p.MapID == 3*testgame.FirstMap {
 			p.Portal = 77
 		}
 		return nil
 	})
-	stages := maple.Chain(decoding(), edit, proxy.Follow())
+	stages := maple.Chain(testgame.Decoding(), edit, proxy.Follow())
 	server := &proxy.Server{Upstream: upstream, Handler: stages.Then(proxy.Forward())}
 	listener := loopback.Listen(t)
 	go server.Serve(listener) //nolint:errcheck // it ends with ErrServerClosed
@@ -159,8 +157,8 @@ func sameFiveTimesAndThenOneField(t *testing.T, config rerun.Config) {
 
 func TestAFreshRecording(t *testing.T) {
 	t.Run("own", func(t *testing.T) {
-		g := (&game{sockets: true}).start(t)
-		sameFiveTimesAndThenOneField(t, rerun.Config{Server: g.login.String(), MaxPause: -1, Strict: true})
+		g := (&testgame.Game{Sockets: true}).Start(t)
+		sameFiveTimesAndThenOneField(t, rerun.Config{Server: g.Login.String(), MaxPause: -1, Strict: true})
 	})
 	t.Run("live", func(t *testing.T) {
 		address := os.Getenv("MAPLE_TEST_SERVER")

@@ -3,12 +3,14 @@ package view
 import (
 	"context"
 	"errors"
+	"fmt"
 	"io"
 	"io/fs"
 	"os"
 	"sync"
 	"time"
 
+	"github.com/maplewire/maplewire/internal/folders"
 	"github.com/maplewire/maplewire/maple"
 	"github.com/maplewire/maplewire/maple/capture"
 )
@@ -22,20 +24,28 @@ const (
 	leastToFollow = 1024
 )
 
-// Follow shows the recordings in files, and what is later added to them, until ctx ends. A file that
-// is replaced or cut is read again. A file that cannot be read gets a note on the page, and Follow
-// returns an error only if that is true of them all.
+// Follow shows the recordings in files, and what is later added to them, until ctx ends. A folder stands
+// for the recordings that are in or below it now. A file that is replaced or cut is read again. A file that
+// cannot be read gets a note on the page, and Follow returns an error only if that is true of them all.
 func (v *View) Follow(ctx context.Context, paths ...string) error {
+	named, err := folders.Expand(paths...)
+	if err != nil {
+		return err
+	}
 	var files []*followedFile
 	var errs []error
-	for _, path := range paths { // one after the other, so that the sessions have a fixed order
-		f := &followedFile{view: v, source: v.newSource(path), path: path}
-		err := f.read(ctx, false)
-		if f.isUnusable(err) {
+	for _, file := range named { // one after the other, so that the sessions have a fixed order
+		f := &followedFile{view: v, source: v.newSource(file.Path), path: file.Path}
+		switch err := f.read(ctx, false); {
+		case file.IsStranger(err):
+		case f.isUnusable(err):
 			errs = append(errs, v.fail(f.source, err))
-		} else {
+		default:
 			files = append(files, f)
 		}
+	}
+	if len(named) > 0 && len(files)+len(errs) == 0 {
+		return fmt.Errorf("found no recording among %d files", len(named))
 	}
 	if len(files) == 0 {
 		return errors.Join(errs...)

@@ -134,8 +134,8 @@ func Start(config Config) (*View, error) {
 // URL returns the address to open in a browser. It holds the token, so keep it private.
 func (v *View) URL() string { return fmt.Sprintf("http://%s/?token=%s", v.address, v.token) }
 
-// Sessions returns how many sessions are kept.
-func (v *View) Sessions() int { return len(v.history.snapshot().kept) }
+// SessionCount returns how many sessions are kept.
+func (v *View) SessionCount() int { return len(v.history.snapshot().kept) }
 
 // Close stops the server and the watching of files. A page that is open keeps what it has.
 func (v *View) Close() {

@@ -100,9 +100,9 @@ func TestBytesAndEndedSessionsAreLimitedToo(t *testing.T) {
 	}
 	many, large := start(t, view.Config{}), start(t, view.Config{})
 	serve(many, 1010, 2)
-	assert.Equal(t, 1000, many.Sessions())
+	assert.Equal(t, 1000, many.SessionCount())
 	serve(large, 10, 16<<20)
-	assert.Equal(t, 8, large.Sessions()) // seven frames, and the end of the session before them
+	assert.Equal(t, 8, large.SessionCount()) // seven frames, and the end of the session before them
 }
 
 func TestABrowserThatReadsNothingDelaysNoTraffic(t *testing.T) {
@@ -157,7 +157,7 @@ func TestAWrongPlaceOrGameFailsAtTheOpening(t *testing.T) {
 	require.ErrorContains(t, maple.Check(frame.Split().Then(show)), "view.Gather needs decrypted messages")
 	require.ErrorContains(t, maple.Check(maple.Chain(stages, redact.Packets()).Then(show)), "move it above")
 	require.ErrorContains(t, maple.Check(stages.Then(v.Gather("chess"))), `no game named "chess"`)
-	assert.Zero(t, v.Sessions())
+	assert.Zero(t, v.SessionCount())
 }
 
 // BenchmarkGather is what the view adds to the traffic's path, with a full history.
