@@ -176,7 +176,7 @@ func (f *mobMoveFlags) plan(s *replaySetup) error {
 		return nil // both are reported where they belong
 	}
 	s.options.GapDelays = gaps
-	f.options.StartDelay, f.options.GapDelays = s.options.Continue(script)
+	f.options.StartDelay, f.options.GapDelays = shareDelays(&s.options, script)
 	if !s.cmd.Flags().Changed(stepDelayFlag) {
 		f.options.StepDelay = s.options.FrameDelay
 	}

@@ -112,6 +112,7 @@ func (f *policyFlags) apply(s *replaySetup) {
 	}
 	s.needPolicy("allow-last-item", "reactive-item-use-responses")
 	s.needPolicy("allow-any-inventory", "reactive-inventory-move-responses")
+	s.needPolicy("exp-rate", "reactive-mob-health-responses")
 	s.needPolicy("item-offer", "reactive-item-acquisition-responses")
 }
 

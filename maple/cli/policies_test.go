@@ -188,8 +188,9 @@ func TestPoliciesThatCouldNeverServeRefuseToStart(t *testing.T) {
 		"opcode 45, which also has a scripted": slices.Concat(entry, []string{
 			"--reactive-mob-health-responses", "--no-strict", "--reply-on-client-opcode", "0x2D=1100",
 		}),
-		"it must be above 0":                  slices.Concat(entry, []string{"--" + heartbeatFlag, "0"}),
-		"needs --reactive-item-use-responses": slices.Concat(entry, []string{"--allow-last-item"}),
+		"it must be above 0":                    slices.Concat(entry, []string{"--" + heartbeatFlag, "0"}),
+		"needs --reactive-item-use-responses":   slices.Concat(entry, []string{"--allow-last-item"}),
+		"needs --reactive-mob-health-responses": slices.Concat(entry, []string{"--exp-rate", "2"}),
 		"needs --" + mobAckFlag: slices.Concat(entry,
 			[]string{"--mob-movement-evidence-tcp-stream", "0"}),
 		`is of protocol "classic300"`: slices.Concat(entry, []string{

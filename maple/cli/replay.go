@@ -100,13 +100,12 @@ func (f *replayFlags) run(cmd *cobra.Command) error {
 		return err
 	}
 	defer l.close()
-	s.addScriptStatus(script.Status)
-	s.addScriptStatus(script.ExtraStatus)
+	s.addScriptStatus(script)
 	s.config.Overrides = append(s.config.Overrides, s.source.Override)
 	if err := l.startView(&f.source.gameFlags, s.config); err != nil {
 		return err
 	}
-	connect := scriptKeys(script, &s.options)
+	connect := scriptKeys(script)
 	connect["source_transcript"] = f.source.path()
 	stages := l.stages(s.config.Game(), l.replayRecorder(connect), f.settings(s, script), s.status)
 	return l.replay(maple.Chain(stages, maple.Chain(s.stages...)).Then(replay.Play(script)))

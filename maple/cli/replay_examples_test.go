@@ -104,13 +104,13 @@ var flagRuns = map[string]string{
 	onWorld + "--reply-after-client-frame 0a00 " +
 		"--reply-after-client-frame-from-pcap " + inWorld + "7": "replies_after_client_frame",
 	onWorld + "--reactive-item-use-responses --allow-last-item --reactive-item-acquisition-responses " +
-		"--item-offer 1:2:3 --exp-rate 1.5 " +
+		"--item-offer 1:2:3 " +
 		"--reactive-inventory-move-responses --allow-any-inventory": "item_use_responses " +
 		"item_acquisition_responses inventory_move_responses",
 	onWorld + "--reactive-client-recovery-responses --reactive-ability-point-allocation-responses " +
 		"--reactive-skill-level-change-responses --reactive-npc-state-responses " +
-		"--reactive-mob-health-responses": "client_recovery_responses ability_point_allocation_responses " +
-		"skill_level_change_responses npc_state_responses mob_health_responses",
+		"--reactive-mob-health-responses --exp-rate 1.5": "client_recovery_responses " +
+		"ability_point_allocation_responses skill_level_change_responses npc_state_responses mob_health_responses",
 	onWorld + "--reactive-item-pickup-responses --item-pickup-evidence-tcp-stream 0 " +
 		"--reactive-mob-movement-acknowledgements --mob-movement-evidence-tcp-stream 0": "item_pickup_responses " +
 		"mob_movement_acknowledgements",

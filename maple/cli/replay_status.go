@@ -13,10 +13,10 @@ import (
 	"github.com/maplewire/maplewire/maple/replay"
 )
 
-// addScriptStatus gives each entry of status a section under "protocol".
-func (s *replaySetup) addScriptStatus(status func() map[string]replay.EditStatus) {
-	for key := range status() {
-		s.status[key] = admin.SectionOf(func() replay.EditStatus { return status()[key] })
+// addScriptStatus gives each entry of the script's status a section under "protocol".
+func (s *replaySetup) addScriptStatus(script *replay.Script) {
+	for key := range script.Status() {
+		s.status[key] = admin.SectionOf(func() replay.EditStatus { return script.Status()[key] })
 	}
 }
 
@@ -42,7 +42,7 @@ func (f *policyFlags) policySettings(s *replaySetup, name string) keys {
 		"item_pickup":      {"pickup_effects": data.PickupEffects},
 		"item_acquisition": {"item_offers": f.wider.offerKeys()},
 		"inventory_move":   {"allow_any_inventory": f.wider.anyInventory},
-		"mob_health":       {"mob_max_hp": data.MobMaxHP},
+		"mob_health":       {"mob_max_hp": data.MobMaxHP, "exp_rate": f.wider.experienceRate},
 		"mob_movement":     {"mob_ack_values": data.MobAckValues},
 	}[name]
 }
@@ -56,7 +56,7 @@ func (f *widerFlags) offerKeys() (offers []keys) {
 
 // settings is the "config" of the status. It has no paths, addresses or bytes.
 func (f *replayFlags) settings(s *replaySetup, script *replay.Script) keys {
-	o, source := &s.options, "transcript"
+	o, source := script.Options(), "transcript"
 	if f.source.pcap != "" {
 		source = "pcap"
 	}
@@ -74,10 +74,10 @@ func (f *replayFlags) settings(s *replaySetup, script *replay.Script) keys {
 		"source": source, "strict": !o.Loose, "timing_scale": o.TimingScale, "validate_login_state": f.validateLogin,
 		"http_packet_injection_enabled": f.listener.injection, "capture_enabled": f.listener.transcriptDir != "",
 		"post_transcript_gap_delays_seconds": gaps, "rewrite_channel_transition_world": o.RewriteTransitionWorld,
-		"client_opcode_reply_delays_seconds": replyDelays, "queue_client_opcode_replies": script.QueuesReplies(),
+		"client_opcode_reply_delays_seconds": replyDelays, "queue_client_opcode_replies": o.QueueReplies,
 	}
 	for key, d := range map[string]time.Duration{
-		"initial_delay": o.InitialDelay, "hold_open": o.HoldOpen, "read_timeout": script.ReadTimeout(),
+		"initial_delay": o.InitialDelay, "hold_open": o.HoldOpen, "read_timeout": o.ReadTimeout,
 		"post_transcript_start_delay": o.StartDelay, "post_transcript_frame_delay": o.FrameDelay,
 	} {
 		settings[key+"_seconds"] = d.Seconds()
@@ -86,7 +86,7 @@ func (f *replayFlags) settings(s *replaySetup, script *replay.Script) keys {
 	for _, part := range f.parts {
 		maps.Copy(settings, part.settings(s))
 	}
-	maps.Copy(settings, scriptKeys(script, o))
+	maps.Copy(settings, scriptKeys(script))
 	return settings
 }
 
@@ -107,6 +107,7 @@ func (f *policyFlags) settings(s *replaySetup) keys {
 		snakeCase(heartbeatFlag): time.Duration(f.heartbeat).Seconds(),
 		"allow_last_item":        f.wider.lastItem,
 		"allow_any_inventory":    f.wider.anyInventory,
+		"exp_rate":               f.wider.experienceRate,
 		"item_offers":            f.wider.offerKeys(),
 		"item_pickup_evidence":   f.pickupEvidence.settings(s),
 		"mob_movement_evidence":  f.mobEvidence.settings(s),
@@ -149,10 +150,10 @@ func (f *mobMoveFlags) settings(*replaySetup) keys {
 }
 
 // scriptKeys are in both the status and the transcript. An empty list is not null.
-func scriptKeys(script *replay.Script, o *replay.Options) keys {
+func scriptKeys(script *replay.Script) keys {
 	return keys{
 		"dropped_server_frame_indices": append([]int{}, script.Dropped()...),
 		"server_frame_patch_indices":   append([]int{}, script.Patched()...),
-		"client_reply_opcodes":         append([]maple.Opcode{}, slices.Sorted(maps.Keys(o.Replies))...),
+		"client_reply_opcodes":         append([]maple.Opcode{}, slices.Sorted(maps.Keys(script.Options().Replies))...),
 	}
 }

@@ -45,6 +45,15 @@ func Catalog(options ...Option) []CatalogEntry {
 	}
 }
 
+// All returns the ten policies that answer requests, which is all but [Heartbeat].
+func All(options ...Option) maple.Middleware {
+	var stages []maple.Middleware
+	for _, entry := range Catalog(options...) {
+		stages = append(stages, entry.Stage)
+	}
+	return maple.Chain(stages...)
+}
+
 // Opcodes returns those of the requests that a policy of the [Catalog] answers. For another
 // entry it returns nil.
 func (e CatalogEntry) Opcodes(table *wire.Table) []maple.Opcode {

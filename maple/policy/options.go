@@ -1,7 +1,5 @@
 package policy
 
-import "github.com/maplewire/maplewire/maple"
-
 // An Option changes what a policy serves. A policy ignores the options of other policies,
 // so you can give the same list to all.
 type Option func(*settings)
@@ -41,12 +39,4 @@ func WithExperienceRate(rate float64) Option {
 			s.experienceRate = rate
 		}
 	}
-}
-
-// All returns the ten policies that answer requests, which is all but [Heartbeat].
-func All(options ...Option) maple.Middleware {
-	return maple.Chain(
-		UseItem(options...), Pickup(), AcquireItem(options...), Recovery(), MoveItem(options...),
-		AllocatePoints(), RaiseSkill(), NPCState(), MobHealthWith(options...), MobMoveAck(),
-	)
 }

@@ -14,8 +14,8 @@ import (
 type Handoff interface {
 	maple.Packet
 	// Destination returns a pointer to the packet's address field, and the kind of
-	// connection that the client makes there. If the packet is a refusal, endpoint is
-	// nil.
+	// connection that the client makes there. If the packet is a refusal without an
+	// address, endpoint is nil or points to the zero value.
 	Destination() (endpoint *netip.AddrPort, connection string)
 }
 

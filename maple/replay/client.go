@@ -42,7 +42,7 @@ func (p *player) answer(w maple.Writer, m *maple.Message) error {
 	}
 	p.used[m.Opcode] = true
 	replies := p.script.replies[m.Opcode]
-	if e := &p.script.ending; e.queues && !p.spliced && p.next < e.first {
+	if p.script.options.QueueReplies && !p.spliced && p.next < p.script.ending.first {
 		for _, reply := range replies {
 			p.queued = append(p.queued, reply.answering(m.Packet))
 		}
@@ -53,7 +53,7 @@ func (p *player) answer(w maple.Writer, m *maple.Message) error {
 }
 
 func (p *player) hearFrame(m *maple.Message) error {
-	if p.script.strict && p.arrived < len(p.script.expected) {
+	if !p.script.options.Loose && p.arrived < len(p.script.expected) {
 		want := p.script.expected[p.arrived]
 		if same := commonPrefix(want, m.Bytes); same < max(len(want), len(m.Bytes)) {
 			offset := m.Offset // frames of different lengths differ in their headers
@@ -69,7 +69,7 @@ func (p *player) hearFrame(m *maple.Message) error {
 }
 
 func (p *player) hearBytes(m *maple.Message) error {
-	if !p.script.strict {
+	if p.script.options.Loose {
 		p.arrived = max(p.arrived, p.nextAwaited())
 		return nil
 	}

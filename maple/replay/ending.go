@@ -7,8 +7,7 @@ import (
 
 // ending is the sequence of frames that is sent after the source, and its delays.
 type ending struct {
-	first, end int  // its place among the script's steps
-	queues     bool // replies triggered during the source are sent first
+	first, end int // its place among the script's steps
 
 	startDelay, frameDelay time.Duration
 	gapDelays              []time.Duration
@@ -44,9 +43,9 @@ func (s *Script) addEnding(p *plan, options *Options) {
 		p.addf("there are %d gap delays, but only %d gaps between the frames after the source, "+
 			"replies on a client opcode included", delays, gaps)
 	}
+	s.options.QueueReplies = options.QueueReplies || delays > max(len(after)-1, 0)
 	s.ending = ending{
 		first: len(s.steps), end: len(s.steps) + len(after),
-		queues:     options.QueueReplies || delays > max(len(after)-1, 0),
 		startDelay: options.StartDelay, frameDelay: options.FrameDelay, gapDelays: slices.Clone(options.GapDelays),
 	}
 	s.steps = append(s.steps, s.ending.paced(after)...)
@@ -57,6 +56,3 @@ func (s *Script) addEnding(p *plan, options *Options) {
 		s.steps = append(s.steps, next)
 	}
 }
-
-// QueuesReplies reports whether [Options.QueueReplies] is in effect, given or implied.
-func (s *Script) QueuesReplies() bool { return s.ending.queues }

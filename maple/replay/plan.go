@@ -20,7 +20,6 @@ type plan struct {
 	skipped  map[int]bool    // by the index of the client's
 	appended []step
 	reports  map[string]*report
-	extras   map[string]*report
 	problems *multierror.Error
 
 	edit *Edit // the one being applied
@@ -36,7 +35,7 @@ type change struct {
 func newPlan(source *Source) *plan {
 	return &plan{
 		source: source, changes: map[int]*change{}, skipped: map[int]bool{},
-		reports: map[string]*report{}, extras: map[string]*report{},
+		reports: map[string]*report{},
 	}
 }
 
@@ -115,10 +114,10 @@ func (p *plan) appendPacket(pkt maple.Packet) {
 
 // extra returns the step for a frame that an option adds, counted under the given status key.
 func (p *plan) extra(statusKey string, frame []byte) step {
-	if p.extras[statusKey] == nil {
-		p.extras[statusKey] = new(report)
+	if p.reports[statusKey] == nil {
+		p.reports[statusKey] = new(report)
 	}
-	return p.extras[statusKey].plan(frame)
+	return p.reports[statusKey].plan(frame)
 }
 
 func (p *plan) predict(values map[string]int) { p.report().Prediction = values }

@@ -123,8 +123,9 @@ func (p *player) wait(d time.Duration, f func(maple.Writer) error) (stop func())
 }
 
 func (p *player) limitWait(what string) {
-	p.stopTimeout = p.wait(p.script.readTimeout, func(maple.Writer) error {
-		return fmt.Errorf("for %s the client %s", p.script.readTimeout, what)
+	limit := p.script.options.ReadTimeout
+	p.stopTimeout = p.wait(limit, func(maple.Writer) error {
+		return fmt.Errorf("for %s the client %s", limit, what)
 	})
 }
 
@@ -150,7 +151,7 @@ func (p *player) send(w maple.Writer, st *step, request maple.Packet) error {
 
 func (p *player) holdOpen(w maple.Writer) {
 	p.session.SetScripted(false)
-	switch hold := p.script.holdOpen; {
+	switch hold := p.script.options.HoldOpen; {
 	case hold == 0 || p.hungUp:
 		p.expire(w)
 	case hold == Forever:

@@ -11,19 +11,16 @@ import (
 
 // A Script is a source with its options, ready for any number of connections.
 type Script struct {
-	source      *Source
-	steps       []step
-	ending      ending
-	expected    [][]byte // what a strict script wants of the client
-	awaited     int      // how many frames, or runs of raw bytes, the client must send
-	replies     map[maple.Opcode][]step
-	strict      bool
-	readTimeout time.Duration
-	holdOpen    time.Duration
-	reports     map[string]*report // of the edits
-	extras      map[string]*report // of the frames that the options add
-	dropped     []int
-	patched     []int
+	source   *Source
+	options  Options
+	steps    []step
+	ending   ending
+	expected [][]byte // what a strict script wants of the client
+	awaited  int      // how many frames, or runs of raw bytes, the client must send
+	replies  map[maple.Opcode][]step
+	reports  map[string]*report // by status key
+	dropped  []int
+	patched  []int
 }
 
 // A step has three optional parts, in order: a pause, a wait for client frames, and a
@@ -55,10 +52,8 @@ func NewScript(source *Source, options Options) (*Script, error) {
 	for _, edit := range options.Edits {
 		p.apply(edit)
 	}
-	s := &Script{
-		source: source, strict: !options.Loose, holdOpen: options.HoldOpen, reports: p.reports, extras: p.extras,
-		readTimeout: cmp.Or(options.ReadTimeout, defaultReadTimeout),
-	}
+	options.ReadTimeout = cmp.Or(options.ReadTimeout, defaultReadTimeout)
+	s := &Script{source: source, options: options, reports: p.reports}
 	s.replies = p.replySteps(&options)
 	s.addSource(p, &options)
 	s.addEnding(p, &options)
@@ -88,7 +83,7 @@ func (s *Script) addSource(p *plan, options *Options) {
 		last = r.at
 		switch change := p.changes[index]; {
 		case r.dir == maple.ClientToServer && p.skipped[index]:
-		case r.dir == maple.ClientToServer && src.raw() && !s.strict && i > 0 && src.records[i-1].dir == r.dir:
+		case r.dir == maple.ClientToServer && src.raw() && options.Loose && i > 0 && src.records[i-1].dir == r.dir:
 			// Raw bytes arrive in pieces of any size, so consecutive pieces count as one
 			// wait.
 		case r.dir == maple.ClientToServer:
@@ -117,5 +112,6 @@ func (s *Script) Dropped() []int { return slices.Clone(s.dropped) }
 // order.
 func (s *Script) Patched() []int { return slices.Clone(s.patched) }
 
-// ReadTimeout returns [Options.ReadTimeout], or its default.
-func (s *Script) ReadTimeout() time.Duration { return s.readTimeout }
+// Options returns the options that are in effect: those given to [NewScript], with the default ReadTimeout,
+// and with QueueReplies if it is implied. Their slices and map are read-only.
+func (s *Script) Options() Options { return s.options }

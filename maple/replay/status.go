@@ -35,17 +35,11 @@ func (r *report) plan(frame []byte) step {
 	return step{send: frame, sent: &r.sent}
 }
 
-// Status returns the status of each edit, under its key in the HTTP status. It may be
-// called from any goroutine.
-func (s *Script) Status() map[string]EditStatus { return statusOf(s.reports) }
-
-// ExtraStatus is [Script.Status] for the frames of [Options.After], [Options.AfterClientFrame]
-// and [Options.Replies].
-func (s *Script) ExtraStatus() map[string]EditStatus { return statusOf(s.extras) }
-
-func statusOf(reports map[string]*report) map[string]EditStatus {
+// Status returns the status of each edit, and of the frames of [Options.After], [Options.AfterClientFrame]
+// and [Options.Replies], under their keys in the HTTP status. It may be called from any goroutine.
+func (s *Script) Status() map[string]EditStatus {
 	all := map[string]EditStatus{}
-	for key, r := range reports {
+	for key, r := range s.reports {
 		status := r.EditStatus
 		status.Frames, status.Prediction = slices.Clone(r.Frames), maps.Clone(r.Prediction)
 		status.Dropped, status.DroppedClient = slices.Clone(r.Dropped), slices.Clone(r.DroppedClient)
