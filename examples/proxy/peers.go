@@ -2,13 +2,14 @@ package main
 
 import (
 	"context"
+	"errors"
 	"fmt"
-	"io"
 	"log"
 	"net"
 
 	"github.com/maplewire/maplewire/maple"
 	"github.com/maplewire/maplewire/maple/cipher"
+	"github.com/maplewire/maplewire/maple/client"
 	"github.com/maplewire/maplewire/maple/frame"
 	"github.com/maplewire/maplewire/maple/packet"
 )
@@ -41,10 +42,17 @@ func encrypt(packets ...maple.Packet) []byte {
 	return traffic
 }
 
-// playClient prints what a player would see.
+// playClient prints what a player would see, until the server hangs up.
 func playClient(address string) {
-	screen := maple.HandlerFunc(func(_ maple.Writer, m maple.Message) error {
-		switch p := m.Packet.(type) {
+	ctx := context.Background()
+	c := must(client.Dial(ctx, address, client.Config{Connection: packet.World}))
+	defer c.Close()
+	for {
+		p, err := client.Wait[maple.Packet](ctx, c)
+		if errors.Is(err, maple.ErrClosed) {
+			return
+		}
+		switch p := must(p, err).(type) {
 		case *packet.ChatRelay:
 			fmt.Printf("chat: %q\n", p.Text)
 		case *packet.ServerMessage:
@@ -52,14 +60,7 @@ func playClient(address string) {
 		case *packet.StatUpdate:
 			fmt.Println("stats:", p.Stats)
 		}
-		return nil
-	})
-	conn := must(net.Dial("tcp", address))
-	defer conn.Close()
-	client := maple.Chain(frame.Split(), cipher.Decrypt(), packet.Decode()).Then(screen)
-	config := maple.Config{Info: maple.Info{Connection: packet.World}}
-	session := must(maple.NewSession(context.Background(), client, config))
-	must(0, session.Close(session.Feed(maple.ServerToClient, must(io.ReadAll(conn)))))
+	}
 }
 
 func must[T any](value T, err error) T {
