@@ -49,10 +49,32 @@ func TestStateAndSearchReportsKeepTheirKeys(t *testing.T) {
 		"analyze-game-data": {"analyze", "--json", "--game-data", madeUpDump(t), world},
 		"dump-find":         {"dump", "--json", "--find", "2000000", "--opcode", "use_item", world, session},
 		"dump-count":        {"dump", "--json", "--count", session},
+		"compare-plaintext": {"compare", "--plaintext", world, testdata("gms83-world.jsonl")},
+		"streams-files":     {"streams", "--json", world, session},
 		"opcodes-match":     {"opcodes", "--json", "--match", world, renumberedWorld(t, "gms83", afterUpdate)},
 	} {
 		assertOnlyGrew(t, name+".keys", keysOf(t, output(t, args...)))
 	}
+}
+
+func TestTheStatusKeepsTheKeysOfEveryReplayFlag(t *testing.T) {
+	var statuses strings.Builder
+	for flags := range flagRuns {
+		server := startReplay(t, flags)
+		statuses.WriteString(server.get(t, "/api/v1/status"))
+		server.stop()
+	}
+	assertOnlyGrew(t, "status-flags.keys", keysOf(t, statuses.String()))
+}
+
+func TestTheStatusKeepsItsStatistics(t *testing.T) {
+	assertOnlyGrew(t, "status-statistics.keys", slices.DeleteFunc(keysOf(t, injectedReplay(t)["status"]),
+		func(key string) bool { return !strings.HasPrefix(key, ".protocol.statistics.") }))
+}
+
+func TestASkillInjectionKeepsItsKeys(t *testing.T) {
+	got := holdOpen(t, packet.GMS83).run("inject-skill-record", "--empty")
+	assertOnlyGrew(t, "inject-skill.keys", keysOf(t, got.stdout))
 }
 
 func TestRerunKeepsItsKeys(t *testing.T) {
@@ -61,6 +83,12 @@ func TestRerunKeepsItsKeys(t *testing.T) {
 		"--max-pause", "0", "--ignore", "no_such_packet", "--json")
 	require.Equal(t, 2, got.code, got.stderr)
 	assertOnlyGrew(t, "rerun.keys", keysOf(t, got.stdout))
+
+	withHeartbeat := pcapngOf(t, loginAnsweredWith(5).Add(&packet.Heartbeat{}))
+	got = runMaple(t, "rerun", withHeartbeat, "--server", server.address,
+		"--max-pause", "0", "--ignore", "login_status.*", "--json")
+	require.Equal(t, exitOK, got.code, got.stderr)
+	assertOnlyGrew(t, "rerun-left-out.keys", keysOf(t, got.stdout))
 }
 
 // loginAnsweredWith returns a login that the server refuses with the given code.

@@ -17,10 +17,10 @@ import (
 // hexWorld are the flags that read a file of pasted hex as a v83 world connection.
 var hexWorld = []string{"--protocol", packet.GMS83, "--connection", packet.World}
 
-// decodedFrames lists the name, coverage and fields of each frame in a hex file, with the fields' keys sorted.
-func decodedFrames(t *testing.T, path string, flags ...string) string {
+// framesWithFields lists the name, coverage and fields of each frame in a file, with the fields' keys sorted.
+func framesWithFields(t *testing.T, path string, flags ...string) string {
 	t.Helper()
-	dump := output(t, slices.Concat([]string{"dump", "--json", "--unredacted", path}, hexWorld, flags)...)
+	dump := output(t, slices.Concat([]string{"dump", "--json", "--unredacted", path}, flags)...)
 	var list strings.Builder
 	for _, frame := range jsonValues[struct {
 		Name, Coverage string
@@ -44,7 +44,7 @@ func TestStoredLayoutsAndNamesStillDecode(t *testing.T) {
 		"names/moved.decoded":    {"names/moved.hex", append(namesFlags(compat("names")), "--base", packet.GMS83)},
 		"names/named.decoded":    {"names/moved.hex", []string{"--opcodes", compat("names/PacketDefinitions.xml")}},
 	} {
-		frames := decodedFrames(t, compat(c.input), c.flags...)
+		frames := framesWithFields(t, compat(c.input), slices.Concat(hexWorld, c.flags)...)
 		assert.Equal(t, frozen(t, name, frames), frames, name)
 	}
 }
