@@ -16,10 +16,15 @@ const (
 )
 
 // String returns "client_to_server" or "server_to_client".
-func (d Direction) String() string { return nameOf(d, "client_to_server", "server_to_client") }
+func (d Direction) String() string { return nameOf(d, directionNames...) }
 
 // Sender returns "client" or "server".
-func (d Direction) Sender() string { return nameOf(d, "client", "server") }
+func (d Direction) Sender() string { return nameOf(d, senderNames...) }
+
+var (
+	directionNames = []string{"client_to_server", "server_to_client"}
+	senderNames    = []string{"client", "server"}
+)
 
 // Reverse returns the other direction.
 func (d Direction) Reverse() Direction { return d ^ 1 }

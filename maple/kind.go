@@ -52,7 +52,9 @@ const (
 )
 
 // String returns the class in lower case.
-func (c Coverage) String() string { return nameOf(c, "unknown", "full", "partial", "invalid") }
+func (c Coverage) String() string { return nameOf(c, coverageNames...) }
+
+var coverageNames = []string{"unknown", "full", "partial", "invalid"}
 
 // MarshalText returns the class in lower case.
 func (c Coverage) MarshalText() ([]byte, error) { return []byte(c.String()), nil }

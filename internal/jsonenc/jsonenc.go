@@ -18,21 +18,24 @@ var plain = func() (table [256]bool) {
 
 // String appends text as a JSON string.
 func String[T string | []byte](b []byte, text T) []byte {
-	out := append(b, '"') //nolint:gocritic // b is kept for the rare case
+	out, copied := append(b, '"'), 0 //nolint:gocritic // b is kept for the rare case
 	for i := range len(text) {
-		switch c := text[i]; {
-		case plain[c]:
-			out = append(out, c)
-		case c == '\t':
-			out = append(out, '\\', 't')
-		case c == '"' || c == '\\':
-			out = append(out, '\\', c)
+		c := text[i]
+		if plain[c] {
+			continue
+		}
+		switch c {
+		case '\t':
+			c = 't'
+		case '"', '\\':
 		default:
 			quoted, _ := json.Marshal(string(text)) // a string cannot fail
 			return append(b, quoted...)
 		}
+		out = append(append(out, text[copied:i]...), '\\', c)
+		copied = i + 1
 	}
-	return append(out, '"')
+	return append(append(out, text[copied:]...), '"')
 }
 
 // Int appends a number.

@@ -168,14 +168,17 @@ func TestPromise06OneClockASession(t *testing.T) {
 func TestPromise06TimersEndWithTheContext(t *testing.T) {
 	r := conversation().Wait(1000 * time.Hour).Add(&packet.Chat{Text: "back again"})
 	file := pcapng(t, r)
-	fromCapture := func(workers int) func(context.Context, maple.Handler) error {
+	fromCapture := func(options capture.Options) func(context.Context, maple.Handler) error {
 		return func(ctx context.Context, h maple.Handler) error {
-			_, err := capture.Options{Workers: workers}.Serve(ctx, bytes.NewReader(file), h)
+			_, err := options.Serve(ctx, bytes.NewReader(file), h)
 			return err
 		}
 	}
 	for name, serve := range map[string]func(context.Context, maple.Handler) error{
-		"capture": fromCapture(1), "capture with workers": fromCapture(2), "mapletest": r.Serve,
+		"capture":                  fromCapture(capture.Options{}),
+		"capture with workers":     fromCapture(capture.Options{Workers: 2}),
+		"capture that reads ahead": fromCapture(capture.Options{ReadAhead: true}),
+		"mapletest":                r.Serve,
 	} {
 		t.Run(name, func(t *testing.T) {
 			ctx, cancel := context.WithCancel(t.Context())

@@ -109,4 +109,7 @@ type Options struct {
 	// Workers, if above 1, is how many sessions may run at once. Otherwise the handler gets the messages of
 	// all sessions in the recording's order, each as soon as it is read.
 	Workers int
+	// ReadAhead keeps that order, but runs the handler on a second goroutine while the file is being read.
+	// Messages wait until a batch is full, so it does not suit input that is still arriving.
+	ReadAhead bool
 }

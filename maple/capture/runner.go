@@ -64,11 +64,12 @@ type failure struct {
 
 func newRunner(ctx context.Context, options *Options) *runner {
 	r := &runner{ctx: ctx, spare: sync.Pool{New: func() any { return new(batch) }}}
-	if options.Workers <= 1 {
+	if options.Workers <= 1 && !options.ReadAhead {
 		return r
 	}
-	progress := newProgress(options.Workers)
-	for worker := range options.Workers {
+	workers := max(options.Workers, 1)
+	progress := newProgress(workers)
+	for worker := range workers {
 		queue := make(chan *batch, 8)
 		r.queues = append(r.queues, queue)
 		r.filling = append(r.filling, new(batch))

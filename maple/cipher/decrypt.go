@@ -23,9 +23,9 @@ func Decrypt(overrides ...Override) maple.Middleware {
 		return maple.HandlerFunc(func(w maple.Writer, m maple.Message) error {
 			switch {
 			case m.Kind == maple.KindFrame && m.Layer == maple.Framed:
-				return decrypt(next, w, m)
+				return decrypt(next, w, &m)
 			case m.Kind == maple.KindFrame && m.Layer == maple.Decrypted:
-				return unshuffle(next, w, &m, !m.Sent)
+				return unshuffle(next, w, &m, ProfileOf(m.Session), !m.Sent)
 			case m.Kind == maple.KindOpen:
 				s := m.Session
 				handshakes.Get(s).overrides = overrides
@@ -48,19 +48,20 @@ func Decrypt(overrides ...Override) maple.Middleware {
 
 var errNoIV = errors.New("no IV is known, since no greeting has been sent or received")
 
-func decrypt(next maple.Handler, w maple.Writer, m maple.Message) error {
+func decrypt(next maple.Handler, w maple.Writer, m *maple.Message) error {
 	h := handshakes.Get(m.Session)
 	stream := h.received[m.Dir]
 	if stream == nil || h.profile == nil {
-		return refuse(next, w, m, errNoIV)
+		return refuse(next, w, *m, errNoIV)
 	}
 	plaintext, err := stream.Open(m.Session.Alloc(max(len(m.Bytes)-shortSize, 0))[:0], m.Bytes)
 	if err != nil {
-		return refuse(next, w, m, err)
+		return refuse(next, w, *m, err)
 	}
 	h.profile.Masks[m.Dir] = stream.Mask
 	m.Bytes, m.Layer = slices.Clip(plaintext), maple.Decrypted
-	if err := unshuffle(next, w, &m, true); err != nil || !h.diagnosis.observe(h.profile, m.Dir, plaintext) {
+	err = unshuffle(next, w, m, h.profile, true)
+	if err != nil || !h.diagnosis.observe(h.profile, m.Dir, plaintext) {
 		return err
 	}
 	return next.ServeMessage(w, m.WithEvent(wrongKey(h.profile, m.Index)))

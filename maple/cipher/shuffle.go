@@ -91,8 +91,7 @@ var shufflers maple.Local[shuffler]
 
 // unshuffle passes on a decrypted frame with its real opcode. fromWire is false for a frame that the
 // session itself has sent as plaintext, which has its real opcode already.
-func unshuffle(next maple.Handler, w maple.Writer, m *maple.Message, fromWire bool) error {
-	profile := ProfileOf(m.Session)
+func unshuffle(next maple.Handler, w maple.Writer, m *maple.Message, profile *Profile, fromWire bool) error {
 	if profile == nil || profile.Shuffle.Count == 0 || len(m.Bytes) < opcodeSize {
 		return next.ServeMessage(w, *m)
 	}

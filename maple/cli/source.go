@@ -124,10 +124,12 @@ func (r *reader) read(path string, chain func(games.Game) maple.Handler) (*captu
 	if err != nil {
 		return new(capture.Summary), err
 	}
+	options := r.options
+	options.ReadAhead = r.backlog == nil && !isStream(path) // several files keep the cores busy already
 	if r.joined != nil {
 		path = "the joined files"
 	}
-	found, err := r.config.Serve(r.cmd.Context(), r.options, in, chain)
+	found, err := r.config.Serve(r.cmd.Context(), options, in, chain)
 	done()
 	for _, warning := range found.Warnings {
 		printWarning(r.cmd, path, warning)

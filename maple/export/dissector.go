@@ -122,9 +122,12 @@ func filterName(name string) string { return string(appendFilterName(nil, name))
 // appendFilterName keeps only the characters that Wireshark allows, which are also safe in a Lua string.
 // A letter outside ASCII becomes its code point, so that names in other scripts stay distinct.
 func appendFilterName(b []byte, name string) []byte {
+	if name != "" && !strings.ContainsFunc(name, needsEscape) {
+		return append(b, name...)
+	}
 	for _, r := range strings.ToLower(cmp.Or(name, "unknown")) {
 		switch {
-		case r >= 'a' && r <= 'z' || r >= '0' && r <= '9' || r == '_':
+		case !needsEscape(r):
 			b = append(b, byte(r))
 		case unicode.In(r, unicode.Letter, unicode.Mark, unicode.Digit):
 			b = fmt.Appendf(b, "u%04x", r)
@@ -134,3 +137,5 @@ func appendFilterName(b []byte, name string) []byte {
 	}
 	return b
 }
+
+func needsEscape(r rune) bool { return (r < 'a' || r > 'z') && r != '_' && (r < '0' || r > '9') }

@@ -23,7 +23,10 @@ func (w *Writer) sanitize(m *maple.Message) error {
 // It returns the original packet, or nil if no layout fits.
 func (w *Writer) sanitizeFields(m *maple.Message) maple.Packet {
 	table, kind := wire.TableOf(m.Session), m.Session.Info.Connection
-	want := table.Decode(kind, m.Dir, m.Bytes)
+	want := wire.Result{Packet: m.Packet, Coverage: m.Coverage, Layout: table.LayoutOf(m.Packet)}
+	if want.Layout == nil || w.restore != nil { // restore may change its packet, so it gets a copy
+		want = table.Decode(kind, m.Dir, m.Bytes)
+	}
 	if want.Packet == nil {
 		w.totals.Zeroed++
 	}

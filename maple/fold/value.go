@@ -4,6 +4,9 @@ import (
 	"encoding/json"
 	"fmt"
 	"time"
+
+	"github.com/maplewire/maplewire/internal/jsonenc"
+	"github.com/maplewire/maplewire/maple/packet"
 )
 
 // Maybe is a value that the traffic may not have shown. The zero value is unknown.
@@ -30,7 +33,16 @@ func (m Maybe[T]) MarshalJSON() ([]byte, error) {
 	if !m.Known {
 		return []byte("null"), nil
 	}
-	return json.Marshal(m.Value)
+	// Most frames cause an event with one of these, and package json is several times slower.
+	switch v := any(m.Value).(type) {
+	case Interval:
+		return v.MarshalJSON()
+	case packet.Point:
+		b := jsonenc.Int(append(make([]byte, 0, 32), `{"x":`...), v.X)
+		return append(jsonenc.Int(append(b, `,"y":`...), v.Y), '}'), nil
+	default:
+		return json.Marshal(v)
+	}
 }
 
 // differs reports whether m is known to be something other than v.
@@ -57,7 +69,7 @@ func (i Interval) String() string { return time.Duration(i).String() }
 
 // MarshalJSON writes a number of milliseconds.
 func (i Interval) MarshalJSON() ([]byte, error) {
-	return json.Marshal(float64(i) / float64(time.Millisecond))
+	return jsonenc.Float(nil, float64(i)/float64(time.Millisecond)), nil
 }
 
 // since returns the time from then to now, which is unknown if then is zero.

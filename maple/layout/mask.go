@@ -54,7 +54,7 @@ func (p *parser) wideMask(size int, flags *enum, s *shape) coder {
 	return func(m *machine, name string, v *value) {
 		m.spend(size)
 		if m.Decoding() || s.drivesFields || s.countsBits {
-			m.Bits(name, &v.write().bytes, known)
+			m.WideMask(name, &v.write().bytes, known)
 		} else {
 			m.Public().Bytes(name, size, &v.write().bytes) // no field depends on it, so redaction may blank it
 		}

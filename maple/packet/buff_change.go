@@ -167,7 +167,7 @@ func buffKinds(c *wire.Codec, kinds *[]BuffKind) {
 		known.set(bit)
 	}
 	b := mask.bytes()
-	c.Bits("buff_mask", &b, known.bytes())
+	c.WideMask("buff_mask", &b, known.bytes())
 	if c.Decoding() && !c.Failed() {
 		mask.setBytes(b)
 		for bit := range maskBits {

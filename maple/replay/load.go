@@ -32,7 +32,7 @@ func Load(ctx context.Context, path string, stream int) (*Source, error) {
 type Loader struct {
 	// Stages, if set, replaces the default stages, up to and including the fold.
 	Stages maple.Middleware
-	// Options configures reading. Its Select, Raw and Workers are ignored.
+	// Options configures reading. Its Select, Raw, Workers and ReadAhead are ignored.
 	Options capture.Options
 	// Warn, if set, receives the warnings about a file that could still be read.
 	Warn func(path string, warning maple.Finding)
@@ -82,7 +82,7 @@ func (l *Loader) Frame(ctx context.Context, ref Ref) ([]byte, error) {
 
 func (l *Loader) read(ctx context.Context, path string, stream int, raw bool) (sources []*Source, err error) {
 	options, stages := l.Options, l.Stages
-	options.Raw, options.Workers = raw, 0
+	options.Raw, options.Workers, options.ReadAhead = raw, 0, false
 	options.Select = func(n int, _, _ netip.AddrPort) bool { return stream < 0 || n == stream }
 	if stages == nil {
 		stages = maple.Chain(frame.Split(), cipher.Decrypt(options.Overrides...), packet.Decode(), fold.Track())

@@ -2,6 +2,8 @@ package report
 
 import (
 	"math/bits"
+	"strconv"
+	"time"
 	"unicode/utf8"
 
 	"github.com/maplewire/maplewire/maple"
@@ -22,6 +24,18 @@ func appendLeft(b, text []byte, width int) []byte {
 // appendRight is %*s.
 func appendRight(b, text []byte, width int) []byte {
 	return append(append(b, padding(text, width)...), text...)
+}
+
+// appendSeconds is %.3f of d.Seconds().
+func appendSeconds(b []byte, d time.Duration) []byte {
+	const half = time.Millisecond / 2
+	// In these cases the result depends on how the float is rounded.
+	if d < 0 || d > 24*time.Hour || d%time.Millisecond == half {
+		return strconv.AppendFloat(b, d.Seconds(), 'f', 3, 64)
+	}
+	ms := (d + half).Milliseconds()
+	b = strconv.AppendInt(b, ms/1000, 10)
+	return append(b, '.', '0'+byte(ms/100%10), '0'+byte(ms/10%10), '0'+byte(ms%10))
 }
 
 // appendOpcode is 0x%04X.

@@ -99,7 +99,7 @@ func (p *Printer) appendPrefix(b []byte, m *maple.Message) []byte {
 	b = append(strconv.AppendInt(b, int64(m.Session.Info.Stream), 10), ':')
 	b = append(appendLeft(b, index, 5), ' ')
 	elapsed := m.Time.Sub(*p.starts.Get(m.Session))
-	b = appendRight(b, strconv.AppendFloat(room[:0], elapsed.Seconds(), 'f', 3, 64), 8)
+	b = appendRight(b, appendSeconds(room[:0], elapsed), 8)
 	return append(b, 's', ' ', byte(unicode.ToUpper(rune(m.Dir.Sender()[0]))))
 }
 

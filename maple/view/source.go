@@ -87,7 +87,7 @@ func (v *View) fail(s *source, err error) error {
 // read returns the recording's warnings. The end of ctx is no error.
 func (v *View) read(ctx context.Context, s *source, r io.Reader) (warnings []note, err error) {
 	options := v.config.Options
-	options.Workers = 0 // workers wait for a full batch
+	options.Workers, options.ReadAhead = 0, false // workers wait for a full batch
 	summary, err := v.stages.Load().config.Serve(ctx, options, r, func(g games.Game) maple.Handler {
 		return g.Decode.Then(v.gather(g.Name, s))
 	})

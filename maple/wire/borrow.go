@@ -1,86 +1,101 @@
 package wire
 
-import (
-	"slices"
-	"sync"
-
-	"github.com/maplewire/maplewire/maple"
-)
+import "github.com/maplewire/maplewire/maple"
 
 // BorrowFields calls use with what [Fields] would return. It is several times faster, because it
 // reuses the memory of the fields. So use may change them, but must not keep them.
 func BorrowFields(m maple.Message, use func([]Field)) {
-	var t *Table
+	var d *decoder
 	if m.Kind == maple.KindFrame && m.Layer >= maple.Decoded {
-		t = TableOf(m.Session)
+		d, _ = decoders.Lookup(m.Session)
 	}
-	if t == nil {
+	if d == nil {
 		use(nil)
 		return
 	}
-	room := fieldRooms.Get().(*fieldRoom) //nolint:forcetypeassert // the pool holds nothing else
+	if d.lender == nil {
+		d.lender = new(lender)
+	}
+	wanted := d.readingOf(&m)
+	room := d.lender.take(&wanted)
+	if room == nil {
+		room = newFieldRoom()
+		if _, ok := wanted.listInto(room); !ok {
+			room.fields = wanted.table.Fields(wanted.connection, m.Dir, m.Bytes)
+		}
+	}
 	defer room.release()
-	connection := m.Session.Info.Connection
-	fields, ok := t.listInto(room, connection, m.Dir, m.Bytes)
+	use(room.fields)
+}
+
+// A reading is all that the fields of a frame depend on.
+type reading struct {
+	table      *Table
+	connection string
+	dir        maple.Direction
+	bytes      []byte
+}
+
+func (d *decoder) readingOf(m *maple.Message) reading {
+	return reading{d.current(), d.session.Info.Connection, m.Dir, m.Bytes}
+}
+
+// equal compares the bytes by their address, since those of a message never change.
+func (r *reading) equal(other *reading) bool {
+	sameBytes := len(r.bytes) > 0 && len(r.bytes) == len(other.bytes) && &r.bytes[0] == &other.bytes[0]
+	return sameBytes && r.table == other.table && r.connection == other.connection && r.dir == other.dir
+}
+
+func (r *reading) listInto(room *fieldRoom) (Result, bool) {
+	return r.table.decodeQuickly(r.connection, r.dir, r.bytes, room)
+}
+
+// A lender saves a second run of the layout. A handler that has borrowed the fields of one frame usually
+// wants those of the next, so they are listed while that frame is decoded.
+type lender struct {
+	serving  reading
+	listed   *fieldRoom // the fields of that frame, until they are borrowed
+	borrowed bool
+}
+
+// take returns nil unless the wanted fields are ready.
+func (l *lender) take(wanted *reading) *fieldRoom {
+	if !l.serving.equal(wanted) {
+		return nil
+	}
+	room := l.listed
+	l.listed, l.borrowed = nil, true
+	return room
+}
+
+func (l *lender) endFrame() {
+	if l.listed != nil {
+		l.listed.release()
+	}
+	l.serving, l.listed = reading{}, nil
+}
+
+// serveLending decodes a frame and passes it on, in a session whose handlers borrow fields.
+func (d *decoder) serveLending(next maple.Handler, w maple.Writer, m *maple.Message) error {
+	l := d.lender
+	l.endFrame() // a stage may serve one frame within another
+	defer l.endFrame()
+	l.serving = d.readingOf(m)
+	if !l.borrowed || !d.decodeAndList(m) {
+		d.decode(m)
+	}
+	l.borrowed = false
+	return next.ServeMessage(w, *m)
+}
+
+func (d *decoder) decodeAndList(m *maple.Message) bool {
+	room := newFieldRoom()
+	r, ok := d.lender.serving.listInto(room)
 	if !ok {
-		fields = t.Fields(connection, m.Dir, m.Bytes)
+		room.release()
+		return false
 	}
-	use(fields)
-}
-
-// listInto handles the common case: the opcode's first layout consumes the whole packet.
-func (t *Table) listInto(room *fieldRoom, connection string, dir maple.Direction, b []byte) ([]Field, bool) {
-	size := t.format.OpcodeSize[dir]
-	if len(b) < size || connection == "" && t.hasKinds {
-		return nil, false
-	}
-	l := t.firstRow(connection, dir, maple.Opcode(littleEndian(b[:size])))
-	if l.Layout == nil {
-		return nil, false
-	}
-	c := t.codec()
-	defer c.release()
-	c.buf, c.pos, c.tracing = b, size, true
-	c.room, c.fields = room, room.enter()
-	l.run(l.create(), c)
-	return room.leave(c.fields), c.err == nil && c.pos == len(b) && c.tracing
-}
-
-const roomDepth, roomWidth = 6, 128
-
-// A fieldRoom is memory for the fields of one packet. Only one group at each depth is open at a time, so
-// the groups of one depth can follow each other in one array. Fields that do not fit are allocated.
-type fieldRoom struct {
-	levels [roomDepth][roomWidth]Field
-	used   [roomDepth]int
-	depth  int
-}
-
-var fieldRooms = sync.Pool{New: func() any { return new(fieldRoom) }}
-
-// enter returns the empty slice to which a new group appends its fields.
-func (r *fieldRoom) enter() []Field {
-	depth := r.depth
-	r.depth++
-	if depth >= roomDepth {
-		return nil
-	}
-	return r.levels[depth][r.used[depth]:r.used[depth]]
-}
-
-// leave ends the innermost group, and returns its fields.
-func (r *fieldRoom) leave(fields []Field) []Field {
-	r.depth--
-	if len(fields) == 0 {
-		return nil
-	}
-	if r.depth < roomDepth {
-		r.used[r.depth] = min(r.used[r.depth]+len(fields), roomWidth)
-	}
-	return slices.Clip(fields)
-}
-
-func (r *fieldRoom) release() {
-	r.used, r.depth = [roomDepth]int{}, 0
-	fieldRooms.Put(r)
+	d.apply(m, &r)
+	d.lender.listed = room
+	return true
 }

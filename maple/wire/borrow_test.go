@@ -52,6 +52,44 @@ func TestBorrowedFieldsAreThoseOfFields(t *testing.T) {
 	assert.Equal(t, len(bodies), frames)
 }
 
+func TestBorrowedFieldsAreThoseOfTheGivenFrame(t *testing.T) {
+	table := holderTable((*tree).layout)
+	frameOf := func(children int) []byte {
+		b, err := table.Encode(&holder[tree]{Value: tree{children: make([]tree, children)}})
+		require.NoError(t, err)
+		return b
+	}
+	var counts []uint64
+	count := func(m maple.Message) {
+		wire.BorrowFields(m, func(fields []wire.Field) {
+			for _, f := range wire.Leaves(fields) {
+				counts = append(counts, f.Number)
+				break
+			}
+		})
+	}
+	var previous maple.Message
+	borrow := maple.HandlerFunc(func(_ maple.Writer, m maple.Message) error {
+		if m.Kind != maple.KindFrame {
+			return nil
+		}
+		count(previous)
+		edited := m
+		edited.Bytes = frameOf(9)
+		count(edited)
+		count(m)
+		previous = m
+		return nil
+	})
+	h := wire.Decoder("Decode", "", func(*maple.Session) *wire.Table { return table }).Then(borrow)
+	s, err := maple.NewSession(t.Context(), h, maple.Config{Layer: maple.Decrypted})
+	require.NoError(t, err)
+	for children := range 4 {
+		require.NoError(t, s.FeedMessage(maple.Plaintext(maple.ClientToServer, frameOf(children))))
+	}
+	assert.Equal(t, []uint64{9, 0, 0, 9, 1, 1, 9, 2, 2, 9, 3}, counts)
+}
+
 func TestRewriteLetsTheChangeKeepItsFields(t *testing.T) {
 	table := holderTable((*tree).layout)
 	b, err := table.Encode(&holder[tree]{Value: tree{children: make([]tree, 1)}})

@@ -42,7 +42,7 @@ type Codec struct {
 	listed   int          // how many fields have been listed
 	listedTo int          // where the latest of them ends
 	rewrite  func(*Field) // may change each value before it is written
-	changed  *Field       // what rewrite gets
+	scratch  *Field       // what rewrite gets
 	random   *rand.Rand   // generates the input as it is read, for samples
 	planned  bool         // the next integer is already generated
 }

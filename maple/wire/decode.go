@@ -33,7 +33,7 @@ type attempt struct {
 // consumes b wins. An empty connection means that its kind is not known: an opcode
 // that several kinds use is then unknown.
 func (t *Table) Decode(connection string, dir maple.Direction, b []byte) Result {
-	if r, ok := t.decodeQuickly(connection, dir, b); ok {
+	if r, ok := t.decodeQuickly(connection, dir, b, nil); ok {
 		return r
 	}
 	return t.decode(connection, dir, b, false).Result
@@ -165,6 +165,8 @@ func (t *Table) codec() *Codec {
 }
 
 func (c *Codec) release() {
+	scratch := c.scratch
 	*c = Codec{}
+	c.scratch = scratch
 	codecs.Put(c)
 }

@@ -11,10 +11,11 @@ import (
 type Field struct {
 	// Name is empty for an element of a list.
 	Name string
-	Type Type
 	// Offset counts from the start of the opcode; below a field of [TypeZlib], from
 	// the start of the inflated bytes.
 	Offset, Length int
+	Type           Type
+	wide           bool // a Packed that has two mask bytes
 
 	// Private says that the value must not be shown unless the user asks.
 	Private bool
@@ -32,8 +33,6 @@ type Field struct {
 	Bytes []byte
 	// Fields is the content of a nested field.
 	Fields []Field
-
-	wide bool // a Packed that has two mask bytes
 }
 
 // Value returns the value as text, even if it is private: a number in decimal,
@@ -47,7 +46,7 @@ func (f Field) Value() string {
 }
 
 // AppendValue appends what [Field.Value] returns.
-func (f Field) AppendValue(b []byte) []byte {
+func (f *Field) AppendValue(b []byte) []byte {
 	switch t := f.Type; {
 	case t.IsSigned():
 		return strconv.AppendInt(b, int64(f.Number), 10)

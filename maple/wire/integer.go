@@ -240,15 +240,16 @@ func (c *Codec) writeInt(t Type, name string, x uint64, rewrite func(*Field)) {
 		c.buf = appendInt(c.buf, t, c.ordered(t, x))
 		return
 	}
-	f := c.describe(t, name, m)
-	f.Number = x
+	f := c.scratchField()
+	f.Name, f.Type, f.Offset, f.Number = name, t, c.lastStart, x
+	f.Private, f.ID = c.hidden || m.private, m.id
 	if rewrite != nil {
-		f = c.rewritten(f)
+		rewrite(f)
 		c.Check(t.extend(f.Number) == f.Number, "the rewritten value does not fit in its type")
 	}
 	c.buf = appendInt(c.buf, t, c.ordered(t, t.extend(f.Number)))
 	if t >= Varint {
-		c.respell(f)
+		c.respell(*f)
 	}
 }
 

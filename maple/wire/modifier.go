@@ -44,9 +44,9 @@ func (c *Codec) AdjustRewrite(adjust func(*Field), layout func()) {
 	c.rewrite = rewrite
 }
 
-// Bits is a mask that is too wide for an integer: a public run of len(known) bytes. Samples set only
+// WideMask is a mask that is too wide for an integer: a public run of len(known) bytes. Samples set only
 // the bits that are set in known. Like a count, it says which fields follow, so a rewrite keeps it.
-func (c *Codec) Bits(name string, v *[]byte, known []byte) {
+func (c *Codec) WideMask(name string, v *[]byte, known []byte) {
 	if c.random != nil {
 		for _, b := range known {
 			c.buf = append(c.buf, b&byte(c.random.Uint32()&c.random.Uint32()))

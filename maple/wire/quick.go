@@ -44,8 +44,8 @@ func (t *Table) firstRow(connection string, dir maple.Direction, opcode maple.Op
 }
 
 // decodeQuickly handles the common case: the opcode's first layout consumes the whole packet, with no error
-// or note.
-func (t *Table) decodeQuickly(connection string, dir maple.Direction, b []byte) (Result, bool) {
+// or note. If room is not nil, it also lists the fields there.
+func (t *Table) decodeQuickly(connection string, dir maple.Direction, b []byte, room *fieldRoom) (Result, bool) {
 	size := t.format.OpcodeSize[dir]
 	if len(b) < size || connection == "" && t.hasKinds {
 		return Result{}, false
@@ -55,12 +55,18 @@ func (t *Table) decodeQuickly(connection string, dir maple.Direction, b []byte) 
 		return Result{}, false
 	}
 	c := t.codec()
-	c.buf, c.pos, c.quick = b, size, true
+	c.buf, c.pos, c.quick = b, size, room == nil
+	if room != nil {
+		c.tracing, c.room, c.fields = true, room, room.enter()
+	}
 	p := r.create()
 	r.run(p, c)
-	if c.err != nil || c.note != nil || c.pos < len(b) {
+	if c.err != nil || c.note != nil || c.pos < len(b) || c.listed >= MaxFields {
 		c.release()
 		return Result{}, false
+	}
+	if room != nil {
+		room.fields = room.leave(c.fields)
 	}
 	coverage := t.accept(r, p, c)
 	c.release()

@@ -24,7 +24,7 @@ func (t *Table) Rewrite(connection string, dir maple.Direction, b []byte, change
 // RewriteBorrowed is [Table.Rewrite] for a change that does not keep the fields that it gets. It is faster,
 // because it reuses their memory.
 func (t *Table) RewriteBorrowed(connection string, dir maple.Direction, b []byte, change func(*Field)) []byte {
-	quick, fits := t.decodeQuickly(connection, dir, b)
+	quick, fits := t.decodeQuickly(connection, dir, b, nil)
 	a := attempt{Result: quick}
 	if !fits {
 		a = t.decode(connection, dir, b, false)
@@ -82,10 +82,18 @@ func (c *Codec) rewritten(f Field) Field {
 	if c.rewrite == nil {
 		return f
 	}
-	if c.changed == nil {
-		c.changed = new(Field)
+	changed := c.scratchField()
+	*changed = f
+	c.rewrite(changed)
+	return *changed
+}
+
+// scratchField returns an empty field that is valid until the next call. A local one would be allocated,
+// because the rewrite function gets its address.
+func (c *Codec) scratchField() *Field {
+	if c.scratch == nil {
+		c.scratch = new(Field)
 	}
-	*c.changed = f
-	c.rewrite(c.changed)
-	return *c.changed
+	*c.scratch = Field{}
+	return c.scratch
 }

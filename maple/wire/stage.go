@@ -12,6 +12,7 @@ type decoder struct {
 	pick     func(*maple.Session) *Table
 	protocol string
 	table    *Table
+	lender   *lender // nil until a handler borrows fields
 }
 
 var decoders maple.Local[decoder]
@@ -34,7 +35,11 @@ func Decoder(name, source string, pick func(*maple.Session) *Table) maple.Middle
 					Encode: d.encode, Decode: d.decodeCopy,
 				}.Open(next, w, m)
 			case m.Kind == maple.KindFrame && m.Layer == maple.Decrypted:
-				decoders.Get(m.Session).decode(&m)
+				d := decoders.Get(m.Session)
+				if d.lender != nil {
+					return d.serveLending(next, w, &m)
+				}
+				d.decode(&m)
 			}
 			return next.ServeMessage(w, m)
 		})
@@ -80,8 +85,12 @@ func (d *decoder) decodeCopy(m maple.Message) maple.Message {
 }
 
 func (d *decoder) decode(m *maple.Message) {
+	r := d.current().Decode(d.session.Info.Connection, m.Dir, m.Bytes)
+	d.apply(m, &r)
+}
+
+func (d *decoder) apply(m *maple.Message, r *Result) {
 	info := &d.session.Info
-	r := d.current().Decode(info.Connection, m.Dir, m.Bytes)
 	m.Layer, m.Opcode, m.Coverage, m.Packet, m.Err = maple.Decoded, r.Opcode, r.Coverage, r.Packet, r.Err
 	m.Name, m.Category = "", unknownCategory
 	if l := r.Layout; l != nil {

@@ -28,6 +28,7 @@ type history struct {
 
 	scene   Scene
 	present trackSet
+	recent  recentTracks
 	gone    []*track // since the observation before the latest
 	// observed is the row of the latest observation, and due that of the next.
 	observed, due int
@@ -83,7 +84,7 @@ func (h *history) observe(s *maple.Session, fill func(*maple.Session, *Scene), r
 func (h *history) noteMarkers(row int, view redact.View) {
 	if len(h.visits) == 0 || h.visits[len(h.visits)-1].Map != h.scene.Map {
 		h.visits = append(h.visits, &visit{Map: h.scene.Map, North: h.scene.North, From: row})
-		h.present = nil
+		h.present, h.recent = nil, recentTracks{}
 		h.size += trackSize
 	}
 	h.gone = h.gone[:0]
@@ -94,7 +95,7 @@ func (h *history) noteMarkers(row int, view redact.View) {
 		if !isFinite(m.X + m.Y) {
 			continue
 		}
-		t := h.present.ofRole(m.Role)[m.ID]
+		t := h.find(m)
 		if t == nil {
 			arrivals = append(arrivals, *m)
 			continue
@@ -111,6 +112,14 @@ func (h *history) noteMarkers(row int, view redact.View) {
 		h.noteDepartures(row)
 	}
 	h.noteArrivals(arrivals, row, view)
+}
+
+func (h *history) find(m *Marker) *track {
+	slot := h.recent.slot(m.ID)
+	if t := *slot; t == nil || t.id != m.ID || t.Role != m.Role {
+		*slot = h.present.ofRole(m.Role)[m.ID]
+	}
+	return *slot
 }
 
 func (h *history) noteArrivals(arrivals []Marker, row int, view redact.View) {
@@ -135,6 +144,7 @@ func (h *history) noteDepartures(row int) {
 			t.Until, t.taken = row, false
 			h.gone = append(h.gone, t)
 			delete(h.present.ofRole(t.Role), t.id)
+			*h.recent.slot(t.id) = nil
 		}
 	}
 }

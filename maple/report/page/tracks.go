@@ -40,3 +40,8 @@ func (s *trackSet) all() iter.Seq[*track] {
 		}
 	}
 }
+
+// recentTracks is a cache in front of a trackSet, by the lowest bits of the id.
+type recentTracks [256]*track
+
+func (r *recentTracks) slot(id uint64) **track { return &r[id%uint64(len(r))] }
