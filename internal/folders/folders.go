@@ -5,9 +5,9 @@ import (
 	"errors"
 	"fmt"
 	"os"
-	"regexp"
 	"strings"
 
+	"github.com/maplewire/maplewire/internal/lazyregexp"
 	"github.com/maplewire/maplewire/maple/capture"
 )
 
@@ -69,9 +69,9 @@ func isSpecial(path string) bool {
 }
 
 // recordingName matches the names of files that are meant to be recordings.
-var recordingName = regexp.MustCompile(`(?i)\.(pcap|pcapng|cap|msb|pkt|jsonl)\d*(\.(gz|zst|lz4|bz2))?$`)
+var recordingName = lazyregexp.New(`(?i)\.(pcap|pcapng|cap|msb|pkt|jsonl)\d*(\.(gz|zst|lz4|bz2))?$`)
 
 // IsStranger reports whether the error of reading f only shows that its folder also holds other kinds of file.
 func (f File) IsStranger(err error) bool {
-	return f.InFolder && errors.Is(err, capture.ErrNoCapture) && !recordingName.MatchString(f.Path)
+	return f.InFolder && errors.Is(err, capture.ErrNoCapture) && !recordingName().MatchString(f.Path)
 }

@@ -10,8 +10,8 @@ import (
 	"io"
 	"net/http"
 	"net/url"
-	"regexp"
 
+	"github.com/maplewire/maplewire/internal/lazyregexp"
 	"github.com/maplewire/maplewire/internal/localweb"
 )
 
@@ -20,7 +20,7 @@ const DefaultURL = "http://127.0.0.1:12858/api/v1/server-packets"
 
 const maxReply = 16 << 20
 
-var injectionPath = regexp.MustCompile(`^/api/v1(/sessions/\d+)?/server-packets$`)
+var injectionPath = lazyregexp.New(`^/api/v1(/sessions/\d+)?/server-packets$`)
 
 // direct takes no proxy from the environment and follows no redirect, so packets and
 // the token stay on this machine.
@@ -48,7 +48,7 @@ func NewClient(rawURL string) (*Client, error) {
 		return nil, errors.New("the API's URL must name localhost or a numeric loopback address")
 	case u.User != nil || u.RawQuery != "" || u.ForceQuery || u.Fragment != "":
 		return nil, errors.New("the API's URL must have no credentials, query or fragment")
-	case !injectionPath.MatchString(u.Path):
+	case !injectionPath().MatchString(u.Path):
 		return nil, errors.New(
 			"the API's URL must have the path /api/v1/server-packets or /api/v1/sessions/ID/server-packets")
 	}

@@ -6,8 +6,8 @@ import (
 	"errors"
 	"io"
 	"net/netip"
-	"regexp"
 
+	"github.com/maplewire/maplewire/internal/lazyregexp"
 	"github.com/maplewire/maplewire/maple"
 )
 
@@ -20,7 +20,7 @@ const (
 )
 
 // plainName matches the names of protocols and kinds of connection that are safe to print.
-var plainName = regexp.MustCompile(`^[\w.-]{1,64}$`)
+var plainName = lazyregexp.New(`^[\w.-]{1,64}$`)
 
 // exportedRecord is the part of a record that a session needs. The fields that follow
 // it are for Wireshark.
@@ -73,12 +73,12 @@ func (c *connection) findRecords() bool {
 		return false
 	}
 	game := c.driver.gameOf(first.protocol)
-	if game == nil || !plainName.MatchString(first.protocol) {
+	if game == nil || !plainName().MatchString(first.protocol) {
 		return false
 	}
 	c.belongTo(game)
 	c.info.Protocol, c.info.Server = first.protocol, netip.AddrPortFrom(c.info.Server.Addr(), first.port)
-	if plainName.MatchString(first.connection) {
+	if plainName().MatchString(first.connection) {
 		c.info.Connection = first.connection
 	}
 	waiting := c.waiting

@@ -3,9 +3,9 @@ package capture
 import (
 	"bytes"
 	"encoding/binary"
-	"regexp"
 	"slices"
 
+	"github.com/maplewire/maplewire/internal/lazyregexp"
 	"github.com/maplewire/maplewire/maple"
 )
 
@@ -15,10 +15,10 @@ const behindPrelude = ", behind a prelude"
 type prelude struct{ client, server int }
 
 var (
-	proxyLine       = regexp.MustCompile(`^PROXY [ -~]{1,100}\r\n`)
-	connectRequests = regexp.MustCompile(`(?s)^(?:CONNECT .*?\r?\n\r?\n)+`)
+	proxyLine       = lazyregexp.New(`^PROXY [ -~]{1,100}\r\n`)
+	connectRequests = lazyregexp.New(`(?s)^(?:CONNECT .*?\r?\n\r?\n)+`)
 	// Demands for a password may come before the reply that opens the tunnel.
-	connectReplies = regexp.MustCompile(`(?s)^(?:HTTP/1\.. 407.*?)??HTTP/1\.. 2\d\d.*?\r?\n\r?\n`)
+	connectReplies = lazyregexp.New(`(?s)^(?:HTTP/1\.. 407.*?)??HTTP/1\.. 2\d\d.*?\r?\n\r?\n`)
 )
 
 // measurePrelude finds a PROXY header, a whole SOCKS or HTTP CONNECT exchange, or both, at
@@ -44,12 +44,12 @@ func proxyHeaderSize(b []byte) int {
 			return size
 		}
 	}
-	return len(proxyLine.Find(b))
+	return len(proxyLine().Find(b))
 }
 
 func measureConnect(client, server []byte) prelude {
-	if requests := connectRequests.Find(client); requests != nil {
-		return prelude{len(requests), len(connectReplies.Find(server))}
+	if requests := connectRequests().Find(client); requests != nil {
+		return prelude{len(requests), len(connectReplies().Find(server))}
 	}
 	return prelude{}
 }

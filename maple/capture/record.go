@@ -10,9 +10,9 @@ import (
 	"log/slog"
 	"os"
 	"path/filepath"
-	"regexp"
 	"strings"
 
+	"github.com/maplewire/maplewire/internal/lazyregexp"
 	"github.com/maplewire/maplewire/internal/osfile"
 	"github.com/maplewire/maplewire/maple"
 	"github.com/maplewire/maplewire/maple/redact"
@@ -85,7 +85,7 @@ type transcript struct {
 	rejectable bool
 }
 
-var unsafeInLabel = regexp.MustCompile(`[^A-Za-z0-9._-]`)
+var unsafeInLabel = lazyregexp.New(`[^A-Za-z0-9._-]`)
 
 func (t *transcript) open(r *Recorder, m *maple.Message) (err error) {
 	if r.Describe != nil {
@@ -124,7 +124,7 @@ func (r *Recorder) createFile(stamp int64) (*os.File, error) {
 	if err := os.MkdirAll(dir, 0o700); err != nil {
 		return nil, err
 	}
-	for label := unsafeInLabel.ReplaceAllString(cmp.Or(r.Label, "session"), "_"); ; stamp++ {
+	for label := unsafeInLabel().ReplaceAllString(cmp.Or(r.Label, "session"), "_"); ; stamp++ {
 		path := filepath.Join(dir, fmt.Sprintf("%d_%s.jsonl", stamp, label))
 		f, err := os.OpenFile(path, os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o600)
 		if !errors.Is(err, fs.ErrExist) {
@@ -185,11 +185,11 @@ func (t *transcript) event(m *maple.Message) error {
 		return err
 	}
 	t.events++
-	kind := notInKind.ReplaceAllString(cmp.Or(m.Event.EventKind(), "event"), "_")
+	kind := notInKind().ReplaceAllString(cmp.Or(m.Event.EventKind(), "event"), "_")
 	return writeLine(t, line{Event: "runtime_event", Timestamp: new(m.Time.UnixNano()), Kind: kind, Details: details})
 }
 
-var notInKind = regexp.MustCompile(`\W`)
+var notInKind = lazyregexp.New(`\W`)
 
 func (t *transcript) close(m *maple.Message) error {
 	keys := map[string]any{

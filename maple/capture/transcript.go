@@ -7,10 +7,10 @@ import (
 	"fmt"
 	"io"
 	"net/netip"
-	"regexp"
 	"strings"
 	"time"
 
+	"github.com/maplewire/maplewire/internal/lazyregexp"
 	"github.com/maplewire/maplewire/internal/textfile"
 	"github.com/maplewire/maplewire/maple"
 	"github.com/maplewire/maplewire/maple/capture/internal/textlog"
@@ -29,7 +29,7 @@ type line struct {
 	Details   json.RawMessage  `json:"details,omitempty"`
 }
 
-var eventKind = regexp.MustCompile(`^\w+$`)
+var eventKind = lazyregexp.New(`^\w+$`)
 
 // isTranscript checks more than the opening brace, because a binary file may start with one by chance.
 func isTranscript(head []byte) bool {
@@ -37,9 +37,9 @@ func isTranscript(head []byte) bool {
 	return ok && bytes.HasPrefix(bytes.TrimSpace(rest), []byte(`"`))
 }
 
-var commentedTranscript = regexp.MustCompile(`^(?:(?:#|//|/\*).*\s+)+\{\s*"\w+"\s*:`)
+var commentedTranscript = lazyregexp.New(`^(?:(?:#|//|/\*).*\s+)+\{\s*"\w+"\s*:`)
 
-func startsWithComment(head []byte) bool { return commentedTranscript.Match(textfile.Head(head)) }
+func startsWithComment(head []byte) bool { return commentedTranscript().Match(textfile.Head(head)) }
 
 // transcriptReader reads a transcript. A second "connect", or data after "close", starts a new stream, as
 // in files joined by cat.
@@ -77,7 +77,7 @@ func (r *transcriptReader) read(text []byte) error {
 		return errors.New(`a transcript record needs "event" and "timestamp_ns"`)
 	case l.Event == "data" && (l.Direction == nil || l.Data == nil):
 		return errors.New(`a data record needs "direction" and "data_base64"`)
-	case l.Event == "runtime_event" && !eventKind.MatchString(l.Kind):
+	case l.Event == "runtime_event" && !eventKind().MatchString(l.Kind):
 		return errors.New(`a runtime event needs a "kind" of letters, digits and underscores`)
 	case l.Event == "connect" || r.current == nil || r.closed && l.Event == "data":
 		r.connect(text)

@@ -26,6 +26,7 @@ type reportFlags struct {
 	json, failOnInvalid bool
 	stats               bool
 	eventStream         bool // in place of reports
+	summaryOnly         bool // the output has no use for the state as JSON
 	until               string
 }
 
@@ -61,6 +62,9 @@ func (f *reportFlags) analyze(r *reader, path string, number int) (reports []*re
 	err = r.serve(path, func(g games.Game) maple.Handler {
 		options := f.options
 		options.Game = g.Report
+		if f.summaryOnly {
+			options.Game.State, options.Game.Handshake = nil, nil
+		}
 		return end.Then(report.Analyze(options, func(done *report.Report) {
 			done.Source = inputFile{path: path, number: number}.source(options.Reveal)
 			mu.Lock()
@@ -136,6 +140,7 @@ func (f *reportFlags) setFormat(format string, given bool) error {
 		return usageErrorf("--format must be text, json, proto or events, and agree with --json")
 	}
 	f.json, f.eventStream = f.json || isJSON, format == "proto" || format == "events"
+	f.summaryOnly = !f.json
 	if f.stats && f.eventStream {
 		return usageErrorf("--stats needs --format text or json")
 	}

@@ -6,13 +6,13 @@ import (
 	"fmt"
 	"io"
 	"io/fs"
-	"regexp"
 	"strings"
 	"syscall"
 
 	"github.com/spf13/cobra"
 
 	"github.com/maplewire/maplewire/internal/escape"
+	"github.com/maplewire/maplewire/internal/lazyregexp"
 )
 
 // The exit codes.
@@ -109,17 +109,17 @@ func escapeArguments(message string, args []string) string {
 
 // Cobra's messages about the rules between flags are hard to read, so they are reworded.
 var (
-	exclusiveFlags = regexp.MustCompile(`^if any flags in the group .*; \[(.*)\] were all set$`)
-	missingFlags   = regexp.MustCompile(`^at least one of the flags in the group \[(.*)\] is required$`)
+	exclusiveFlags = lazyregexp.New(`^if any flags in the group .*; \[(.*)\] were all set$`)
+	missingFlags   = lazyregexp.New(`^at least one of the flags in the group \[(.*)\] is required$`)
 )
 
 // plainly returns the text of an error, without the boilerplate of our dependencies.
 func plainly(err error) string {
 	text := strings.TrimSpace(strings.TrimPrefix(err.Error(), "1 error occurred:\n\t* "))
-	if m := exclusiveFlags.FindStringSubmatch(text); m != nil {
+	if m := exclusiveFlags().FindStringSubmatch(text); m != nil {
 		return "--" + strings.ReplaceAll(m[1], " ", " and --") + " cannot be given together"
 	}
-	if m := missingFlags.FindStringSubmatch(text); m != nil {
+	if m := missingFlags().FindStringSubmatch(text); m != nil {
 		return "give --" + strings.ReplaceAll(m[1], " ", " or --")
 	}
 	return text

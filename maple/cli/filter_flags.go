@@ -5,13 +5,13 @@ import (
 	"errors"
 	"fmt"
 	"math"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
 
 	"github.com/spf13/cobra"
 
+	"github.com/maplewire/maplewire/internal/lazyregexp"
 	"github.com/maplewire/maplewire/internal/numbers"
 	"github.com/maplewire/maplewire/maple"
 	"github.com/maplewire/maplewire/maple/category"
@@ -75,12 +75,12 @@ func (f *viewFlags) parse() error {
 type unseenNames []string
 
 // byNumber matches the words of a filter that are not names: 31, 0x1F, 16-31 and server_opcode_31.
-var byNumber = regexp.MustCompile(`(?i)^((client_|server_)?opcode_)?(\d+|0x[\da-f]+)$|^[\da-fx ]*-[\da-fx ]*$`)
+var byNumber = lazyregexp.New(`(?i)^((client_|server_)?opcode_)?(\d+|0x[\da-f]+)$|^[\da-fx ]*-[\da-fx ]*$`)
 
 func (f *viewFlags) opcodeNames() *unseenNames {
 	var unseen unseenNames
 	for _, word := range slices.Concat(f.filter.Opcodes, f.filter.Exclude) {
-		if word = strings.TrimSpace(word); !byNumber.MatchString(word) {
+		if word = strings.TrimSpace(word); !byNumber().MatchString(word) {
 			unseen = append(unseen, word)
 		}
 	}

@@ -2,10 +2,10 @@ package cli
 
 import (
 	"fmt"
-	"regexp"
 	"slices"
 	"strings"
 
+	"github.com/maplewire/maplewire/internal/lazyregexp"
 	"github.com/maplewire/maplewire/maple"
 	"github.com/maplewire/maplewire/maple/games"
 	"github.com/maplewire/maplewire/maple/packet"
@@ -45,13 +45,13 @@ type parts struct {
 	protocolNames []string
 }
 
-var policyName = regexp.MustCompile(`^[a-z][a-z0-9_]*$`)
+var policyName = lazyregexp.New(`^[a-z][a-z0-9_]*$`)
 
 func (p *parts) check() error {
 	seen := map[string]bool{}
 	for _, entry := range p.policies {
 		switch {
-		case !policyName.MatchString(entry.Name) || entry.Name == allPolicies:
+		case !policyName().MatchString(entry.Name) || entry.Name == allPolicies:
 			return fmt.Errorf("policy %q: use lower-case letters, digits and hyphens, and not the name all", entry.Name)
 		case entry.Stage == nil:
 			return fmt.Errorf("policy %q is nil", entry.Name)

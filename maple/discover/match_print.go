@@ -5,11 +5,11 @@ import (
 	"fmt"
 	"io"
 	"maps"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
 
+	"github.com/maplewire/maplewire/internal/lazyregexp"
 	"github.com/maplewire/maplewire/maple"
 )
 
@@ -61,7 +61,7 @@ func (m *Matching) WriteNames(w io.Writer, dir maple.Direction) error {
 		}
 		name := p.Name
 		// A second match must not keep the made-up names of the first, since they could be made again.
-		if name == "" || used[strings.ToLower(name)] || madeUpName.MatchString(name) {
+		if name == "" || used[strings.ToLower(name)] || madeUpName().MatchString(name) {
 			name = fmt.Sprintf("was_%04X", uint32(p.Old))
 		}
 		used[strings.ToLower(name)] = true
@@ -74,7 +74,7 @@ func (m *Matching) WriteNames(w io.Writer, dir maple.Direction) error {
 	return err
 }
 
-var madeUpName = regexp.MustCompile(`(?i)^(was|unknown)_[0-9A-F]{4}$`)
+var madeUpName = lazyregexp.New(`(?i)^(was|unknown)_[0-9A-F]{4}$`)
 
 // unknownNumbers returns the numbers that were seen in the new version or would keep an old name there,
 // and that no trusted pair has.

@@ -4,11 +4,11 @@ import (
 	"cmp"
 	"fmt"
 	"io"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
 
+	"github.com/maplewire/maplewire/internal/lazyregexp"
 	"github.com/maplewire/maplewire/maple"
 	"github.com/maplewire/maplewire/maple/wire"
 )
@@ -62,7 +62,7 @@ func (o *Opcode) WritePage(w io.Writer) error {
 	return err
 }
 
-var listIndex = regexp.MustCompile(`\[\d+\]`)
+var listIndex = lazyregexp.New(`\[\d+\]`)
 
 // fieldTable lists the fields that a table reads in the samples. The elements of a list share their rows.
 func (o *Opcode) fieldTable(table *wire.Table, samples []*sample) [][]string {
@@ -75,7 +75,7 @@ func (o *Opcode) fieldTable(table *wire.Table, samples []*sample) [][]string {
 	byName := map[[2]string]*seen{}
 	for _, s := range samples {
 		for path, f := range wire.Leaves(table.Fields(o.Connection, o.Dir, s.bytes)) {
-			name := [2]string{listIndex.ReplaceAllString(path, "[]"), f.Type.String()}
+			name := [2]string{listIndex().ReplaceAllString(path, "[]"), f.Type.String()}
 			field := byName[name]
 			if field == nil {
 				field = &seen{path: name[0], kind: name[1], shown: privacy(f)}
@@ -123,6 +123,6 @@ func writeTable(page *strings.Builder, rows [][]string) {
 }
 
 // markup matches what Markdown or HTML would act on. An underscore inside a word is plain.
-var markup = regexp.MustCompile("[\\\\`*<>|&~!]|\\]\\(|\\b_|_\\b")
+var markup = lazyregexp.New("[\\\\`*<>|&~!]|\\]\\(|\\b_|_\\b")
 
-func escape(s string) string { return markup.ReplaceAllString(printable(s), `\$0`) }
+func escape(s string) string { return markup().ReplaceAllString(printable(s), `\$0`) }

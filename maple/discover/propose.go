@@ -4,9 +4,9 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
-	"regexp"
 	"strings"
 
+	"github.com/maplewire/maplewire/internal/lazyregexp"
 	"github.com/maplewire/maplewire/maple/layout"
 	"github.com/maplewire/maplewire/maple/wire"
 )
@@ -137,13 +137,13 @@ func weigh(lines []*node) (reasoned, all int) {
 	return reasoned, all
 }
 
-var plainName = regexp.MustCompile(`^[A-Za-z_]\w*$`)
+var plainName = lazyregexp.New(`^[A-Za-z_]\w*$`)
 
 // render writes the lines as a layout file. It keeps the declared name and category, on
 // which filters and routes rely.
 func (o *Opcode) render(lines []*node) string {
 	name := fmt.Sprintf("%s_%04x", o.Dir.Sender(), uint32(o.Number))
-	if plainName.MatchString(o.Name) {
+	if plainName().MatchString(o.Name) {
 		name = strings.ToLower(o.Name)
 	}
 	declared := cmp.Or(o.table.Decode(o.Connection, o.Dir, o.samples[0].bytes).Layout, new(wire.Layout))
@@ -152,7 +152,7 @@ func (o *Opcode) render(lines []*node) string {
 	for _, attribute := range [][2]string{
 		{"protocol", o.Protocol}, {"connection", o.Connection}, {"category", string(declared.Category)},
 	} {
-		if plainName.MatchString(attribute[1]) && attribute[1] != "unknown" {
+		if plainName().MatchString(attribute[1]) && attribute[1] != "unknown" {
 			fmt.Fprintf(&text, " %s=%s", attribute[0], attribute[1])
 		}
 	}

@@ -2,10 +2,10 @@ package games
 
 import (
 	"fmt"
-	"regexp"
 	"slices"
 	"sync"
 
+	"github.com/maplewire/maplewire/internal/lazyregexp"
 	"github.com/maplewire/maplewire/maple"
 	"github.com/maplewire/maplewire/maple/capture"
 	"github.com/maplewire/maplewire/maple/discover"
@@ -66,11 +66,11 @@ func (g Game) Page() page.Game {
 	return game
 }
 
-var validName = regexp.MustCompile(`^[a-z][a-z0-9_.-]*$`)
+var validName = lazyregexp.New(`^[a-z][a-z0-9_.-]*$`)
 
 func (g Game) check() error {
 	for _, name := range append([]string{g.Name}, g.Protocols...) {
-		if !validName.MatchString(name) {
+		if !validName().MatchString(name) {
 			return fmt.Errorf("game %q: the name %q must be one word in lower case", g.Name, name)
 		}
 	}

@@ -6,10 +6,10 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"regexp"
 	"strconv"
 	"strings"
 
+	"github.com/maplewire/maplewire/internal/lazyregexp"
 	"github.com/maplewire/maplewire/internal/textfile"
 	"github.com/maplewire/maplewire/maple"
 	"github.com/maplewire/maplewire/maple/capture"
@@ -20,7 +20,7 @@ const maxBuffer = 64 << 10
 
 // logLine finds an entry anywhere in a line, since notes put list marks, labels and backticks around it.
 // The data ends at a backtick or at the edge of a table cell.
-var logLine = regexp.MustCompile(`(?i)(\d+:\d\d:\d\d[.,]\d+)` + space + `+\\?\[([SR])\\?\]` + space + `+\S+` +
+var logLine = lazyregexp.New(`(?i)(\d+:\d\d:\d\d[.,]\d+)` + space + `+\\?\[([SR])\\?\]` + space + `+\S+` +
 	space + `+Op:0x[0-9A-F]+` + bar + space + `*Sz:(\d+)` + bar + "([^|*\\n`]*)")
 
 const (
@@ -29,15 +29,15 @@ const (
 )
 
 // entryPart tells a damaged entry, which is an error, from the other text of a note, which is skipped.
-var entryPart = regexp.MustCompile(`(?i)Op:0x.*Sz:|^\W*\d\d?:\d\d:\d`)
+var entryPart = lazyregexp.New(`(?i)Op:0x.*Sz:|^\W*\d\d?:\d\d:\d`)
 
-var codeFence = regexp.MustCompile("^[>\\s]*(```|~~~)\\w*\\s*$")
+var codeFence = lazyregexp.New("^[>\\s]*(```|~~~)\\w*\\s*$")
 
 // Game returns the description that package capture needs to read the inspector's text
 // log. The log is one session, and its times count from the start of 1970. If h is nil,
 // the reader's own handler is used.
 func Game(h maple.Handler) capture.Game {
-	isLog := func(head []byte) bool { return logLine.Match(textfile.Head(head)) }
+	isLog := func(head []byte) bool { return logLine().Match(textfile.Head(head)) }
 	return capture.Game{Name: Protocol, Handler: h, IsLog: isLog, ReadLog: readLog}
 }
 
@@ -46,14 +46,14 @@ func readLog(r io.Reader, log *capture.Log) error {
 	var skipped, firstSkipped int
 	lines := textfile.NewScanner(r)
 	err := lines.Each(func(line []byte) error {
-		entries := logLine.FindAllStringSubmatch(string(line), -1)
+		entries := logLine().FindAllStringSubmatch(string(line), -1)
 		switch {
 		case len(entries) > 0:
 			return feedEntries(log, &calendar, entries)
-		case entryPart.Match(line):
+		case entryPart().Match(line):
 			return fmt.Errorf(`it is not like "16:53:17.541 [S] NAME Op:0x00E5 | Sz:4 | E5 00 AC 01": %w`,
 				io.ErrUnexpectedEOF)
-		case !codeFence.Match(line):
+		case !codeFence().Match(line):
 			skipped++
 			firstSkipped = cmp.Or(firstSkipped, lines.Number)
 		}

@@ -5,10 +5,10 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"regexp"
 	"slices"
 	"strings"
 
+	"github.com/maplewire/maplewire/internal/lazyregexp"
 	"github.com/maplewire/maplewire/internal/textfile"
 	"github.com/maplewire/maplewire/maple"
 	"github.com/maplewire/maplewire/maple/layout"
@@ -56,9 +56,11 @@ func ReadSchemas(r io.Reader) ([]*wire.Layout, error) {
 	return schemas.Layouts, err
 }
 
-var schemaToken = regexp.MustCompile(`[()]|[^\s()]+`)
+var schemaToken = lazyregexp.New(`[()]|[^\s()]+`)
 
-func tokensOf(schema string) []string { return schemaToken.FindAllString(strings.ToUpper(schema), -1) }
+func tokensOf(schema string) []string {
+	return schemaToken().FindAllString(strings.ToUpper(schema), -1)
+}
 
 func readSchema(line []byte) ([]*wire.Layout, error) {
 	row := struct {

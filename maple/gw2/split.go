@@ -27,8 +27,8 @@ type splitter struct {
 	doubted map[maple.Opcode]bool // the schemas that warnOfShortSchema has named
 }
 
-func split(table *wire.Table) maple.Middleware {
-	splitters := &maple.Local[splitter]{New: func(*maple.Session) *splitter { return &splitter{table: table} }}
+func split(table func() *wire.Table) maple.Middleware {
+	splitters := &maple.Local[splitter]{New: func(*maple.Session) *splitter { return &splitter{table: table()} }}
 	stage := maple.Stage{Name: splitName, Gives: maple.Decrypted}
 	return func(next maple.Handler) maple.Handler {
 		return maple.HandlerFunc(func(w maple.Writer, m maple.Message) error {

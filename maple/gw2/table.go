@@ -2,6 +2,7 @@ package gw2
 
 import (
 	_ "embed"
+	"slices"
 	"strings"
 	"sync"
 
@@ -68,8 +69,9 @@ func Table() *wire.Table { return builtInTable() }
 // Stages returns the stages that split and decode messages: "gw2.Split" and
 // "gw2.Decode". The given layouts are tried before the built-in ones.
 func Stages(layouts ...*wire.Layout) maple.Middleware {
-	table := Table().With(layouts...)
-	decode := wire.Decoder("gw2.Decode", splitName, func(*maple.Session) *wire.Table { return table })
+	layouts = slices.Clone(layouts)
+	table := sync.OnceValue(func() *wire.Table { return Table().With(layouts...) })
+	decode := wire.Decoder("gw2.Decode", splitName, func(*maple.Session) *wire.Table { return table() })
 	return maple.Chain(split(table), decode, summarize)
 }
 

@@ -2,13 +2,13 @@ package layout
 
 import (
 	"math/rand/v2"
-	"regexp"
 	"slices"
 	"strings"
 	"sync"
 
 	"golang.org/x/text/encoding"
 
+	"github.com/maplewire/maplewire/internal/lazyregexp"
 	"github.com/maplewire/maplewire/maple"
 	"github.com/maplewire/maplewire/maple/wire"
 )
@@ -97,7 +97,7 @@ const blockSamples = 500
 func (b *Block) check(read *blockRead) error {
 	table := b.table(nil)
 	random := rand.New(rand.NewPCG(1, 2)) //nolint:gosec // the result must be repeatable
-	anyIndex := indexPattern.ReplaceAllString(read.path, "[0]")
+	anyIndex := indexPattern().ReplaceAllString(read.path, "[0]")
 	for range blockSamples {
 		sample, err := table.Sample(table.Layouts()[0], random)
 		if err != nil {
@@ -117,7 +117,7 @@ func (b *Block) check(read *blockRead) error {
 	return read.line.errorf("block %s has no field %.40q", b.name, read.path)
 }
 
-var indexPattern = regexp.MustCompile(`\[\d+\]`)
+var indexPattern = lazyregexp.New(`\[\d+\]`)
 
 // blockPacket is a packet that holds only a block.
 type blockPacket struct {

@@ -48,7 +48,7 @@ type Version struct {
 	// all of the base's layouts for that opcode.
 	Layouts []*wire.Layout
 	// Files has layout files, which work like Layouts. Every *.layout file in its top folder is loaded.
-	// Keep files that are only included in a subfolder.
+	// Keep files that are only included in a subfolder. Several files may be read at once.
 	Files fs.FS
 	// Blocks are the Go blocks that layout files may use, in addition to those of Base. One with the name
 	// of a base's block replaces it, in the base's layout files too.

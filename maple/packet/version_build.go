@@ -5,9 +5,10 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
-	"regexp"
 	"slices"
+	"sync"
 
+	"github.com/maplewire/maplewire/internal/lazyregexp"
 	"github.com/maplewire/maplewire/maple/category"
 	"github.com/maplewire/maplewire/maple/layout"
 	"github.com/maplewire/maplewire/maple/packet/internal/opcode"
@@ -29,7 +30,7 @@ type boundLayout struct {
 	fromFile bool
 }
 
-var versionName = regexp.MustCompile(`^[a-z]\w*$`)
+var versionName = lazyregexp.New(`^[a-z]\w*$`)
 
 // emptyVersion stands in for a protocol that has no version. Its name may be any text.
 func emptyVersion(protocol string) *Version {
@@ -55,7 +56,7 @@ func (v *Version) mustContents() *contents {
 
 // build works out the version's contents. derivedBlocks are those of the versions that are based on it.
 func (v *Version) build(derivedBlocks []layout.Block) (*contents, error) {
-	if !versionName.MatchString(v.name()) {
+	if !versionName().MatchString(v.name()) {
 		return nil, fmt.Errorf("version %.40q: the name must be a letter followed by letters, digits or _", v.Name)
 	}
 	if v.Base == nil && profileNamed(v.Name) == nil {
@@ -92,11 +93,15 @@ func (v *Version) buildBase(blocks []layout.Block) (*contents, error) {
 }
 
 func (c *contents) fill(v *Version, base *contents) error {
+	var opcodesErr error
+	var reading sync.WaitGroup
+	reading.Go(func() { opcodesErr = c.readOpcodes(v) })
 	files, err := v.layoutFiles()
-	if err != nil {
+	reading.Wait()
+	if err := cmp.Or(err, opcodesErr); err != nil {
 		return err
 	}
-	if err := c.setOpcodes(v, files); err != nil {
+	if err := c.declareOpcodes(files); err != nil {
 		return err
 	}
 	if err := c.addGoLayouts(v.Layouts); err != nil {
@@ -125,18 +130,17 @@ func loadFiles(folder fs.FS) ([]*layout.File, error) {
 	if len(paths) == 0 {
 		return nil, errors.New("no *.layout file is in the top folder of Files: use fs.Sub to choose another")
 	}
-	var files []*layout.File
-	for _, path := range paths {
-		file, err := layout.LoadFS(folder, path)
-		if err != nil {
-			return nil, err
-		}
-		files = append(files, file)
+	// A short command spends much of its time here.
+	files, errs := make([]*layout.File, len(paths)), make([]error, len(paths))
+	var loading sync.WaitGroup
+	for i, path := range paths {
+		loading.Go(func() { files[i], errs[i] = layout.LoadFS(folder, path) })
 	}
-	return files, nil
+	loading.Wait()
+	return files, cmp.Or(errs...)
 }
 
-func (c *contents) setOpcodes(v *Version, files []*layout.File) error {
+func (c *contents) readOpcodes(v *Version) error {
 	source := "Opcodes"
 	if v.declared != nil {
 		source = v.declared.path
@@ -149,7 +153,11 @@ func (c *contents) setOpcodes(v *Version, files []*layout.File) error {
 			return err
 		}
 	}
-	// A packet that a file gives by number counts as a row.
+	return nil
+}
+
+// declareOpcodes adds a row for each packet that a file gives by number.
+func (c *contents) declareOpcodes(files []*layout.File) error {
 	byNumber := c.target
 	byNumber.Opcode, byNumber.SkipMissing = nil, true
 	for _, file := range files {

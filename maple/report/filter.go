@@ -3,11 +3,11 @@ package report
 import (
 	"cmp"
 	"fmt"
-	"regexp"
 	"slices"
 	"strings"
 	"time"
 
+	"github.com/maplewire/maplewire/internal/lazyregexp"
 	"github.com/maplewire/maplewire/internal/numbers"
 	"github.com/maplewire/maplewire/maple"
 	"github.com/maplewire/maplewire/maple/report/search"
@@ -108,13 +108,13 @@ type opcodeSet struct {
 
 type opcodeRange struct{ first, last maple.Opcode }
 
-var rangePattern = regexp.MustCompile(`(?i)^(0x[\da-f]+|\d*)\s*-\s*(0x[\da-f]+|\d*)$`)
+var rangePattern = lazyregexp.New(`(?i)^(0x[\da-f]+|\d*)\s*-\s*(0x[\da-f]+|\d*)$`)
 
 func newOpcodeSet(words []string) (set opcodeSet, err error) {
 	part := numbers.Part{Max: 1<<31 - 1}
 	for _, word := range words {
 		word = strings.TrimSpace(word)
-		ends := rangePattern.FindStringSubmatch(word)
+		ends := rangePattern().FindStringSubmatch(word)
 		bounds := word + ":" + word
 		if ends != nil {
 			bounds = cmp.Or(ends[1], "0") + ":" + cmp.Or(ends[2], fmt.Sprint(part.Max))

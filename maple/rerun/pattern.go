@@ -19,7 +19,7 @@ type pattern struct {
 type patterns []*pattern
 
 var (
-	listIndex    = regexp.MustCompile(`\[[0-9*]*\]`)
+	listIndex    = lazyregexp.New(`\[[0-9*]*\]`)
 	validPattern = lazyregexp.New(`^[\pL\pN_*]+(\.[\pL\pN_*]+)*$`)
 )
 
@@ -45,7 +45,7 @@ func withoutIndexes(path string) string {
 	if !strings.Contains(path, "[") {
 		return path
 	}
-	return listIndex.ReplaceAllString(path, "")
+	return listIndex().ReplaceAllString(path, "")
 }
 
 // match reports whether a pattern covers a packet's name, or "packet.field".

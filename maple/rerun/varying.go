@@ -1,10 +1,10 @@
 package rerun
 
 import (
-	"regexp"
 	"slices"
 	"strings"
 
+	"github.com/maplewire/maplewire/internal/lazyregexp"
 	"github.com/maplewire/maplewire/maple"
 	"github.com/maplewire/maplewire/maple/packet"
 	"github.com/maplewire/maplewire/maple/proxy"
@@ -87,9 +87,9 @@ func isSurrounding(frame *seen) bool {
 }
 
 var (
-	clockName  = regexp.MustCompile(`(^|_)(time|ticks?)(_left|_[0-9]+)?$|_at$`)
-	expiryName = regexp.MustCompile(`(^|_)(expires|expiration)(_|$)`)
-	seedName   = regexp.MustCompile(`(^|[._])seeds?(\.|$)`)
+	clockName  = lazyregexp.New(`(^|_)(time|ticks?)(_left|_[0-9]+)?$|_at$`)
+	expiryName = lazyregexp.New(`(^|_)(expires|expiration)(_|$)`)
+	seedName   = lazyregexp.New(`(^|[._])seeds?(\.|$)`)
 )
 
 // varyingField returns why a field is left out by default, or "". It goes by the field's type and
@@ -105,13 +105,13 @@ func varyingField(p maple.Packet, path string, recorded, live leaf) string {
 		return load
 	case !recorded.Type.IsInteger():
 		return ""
-	case expiryName.MatchString(name):
+	case expiryName().MatchString(name):
 		if isDate(recorded) && isDate(live) {
 			return clocks
 		}
-	case clockName.MatchString(name):
+	case clockName().MatchString(name):
 		return clocks
-	case seedName.MatchString(path):
+	case seedName().MatchString(path):
 		return chance
 	case recorded.thing != nil && live.thing != nil:
 		if recorded.thing.twin == nil && live.thing.twin == nil {

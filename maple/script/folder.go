@@ -6,11 +6,11 @@ import (
 	"maps"
 	"os"
 	"path/filepath"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
 
+	"github.com/maplewire/maplewire/internal/lazyregexp"
 	"github.com/maplewire/maplewire/internal/osfile"
 	"github.com/maplewire/maplewire/internal/textfile"
 	"github.com/maplewire/maplewire/maple"
@@ -38,8 +38,8 @@ var nameFiles = []string{definitionsFile, "send.properties", "recv.properties"}
 const definitionsFile = "packetdefinitions.xml"
 
 var (
-	numberName = regexp.MustCompile(`^(0|[1-9]\d{0,4})$`)
-	opcodeName = regexp.MustCompile(`^0x[[:xdigit:]]{1,4}$`)
+	numberName = lazyregexp.New(`^(0|[1-9]\d{0,4})$`)
+	opcodeName = lazyregexp.New(`^0x[[:xdigit:]]{1,4}$`)
 )
 
 type opcodeKey struct {
@@ -83,7 +83,7 @@ func list(dir string) (entries, error) {
 
 // numberOf returns the number that is a folder's name.
 func numberOf(dir string) int {
-	if !numberName.MatchString(filepath.Base(dir)) {
+	if !numberName().MatchString(filepath.Base(dir)) {
 		return unspecified
 	}
 	number, _ := strconv.Atoi(filepath.Base(dir)) // it matched
@@ -124,7 +124,7 @@ func (l *loader) readDirection(f *folder, path string, dir maple.Direction, comm
 	found, err := list(path)
 	ofOriginal := slices.Contains([]string{"inbound", "outbound"}, strings.ToLower(filepath.Base(path)))
 	l.readScripts(found, common, ofOriginal, func(stem string, s *script) {
-		if !opcodeName.MatchString(stem) {
+		if !opcodeName().MatchString(stem) {
 			l.Skipped = append(l.Skipped, fmt.Errorf("%s: its name is not an opcode such as 0x00AB", s.main.name))
 			return
 		}

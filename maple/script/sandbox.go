@@ -4,7 +4,6 @@ import (
 	_ "embed"
 	"errors"
 	"fmt"
-	"regexp"
 	"runtime/metrics"
 	"slices"
 	"sync"
@@ -14,6 +13,7 @@ import (
 	"github.com/dop251/goja/parser"
 	"golang.org/x/text/encoding"
 
+	"github.com/maplewire/maplewire/internal/lazyregexp"
 	"github.com/maplewire/maplewire/maple/script/internal/ssharp"
 )
 
@@ -37,13 +37,13 @@ var (
 )
 
 // unguarded matches the globals that can make a huge value in one call, and that guards.js does not limit.
-var unguarded = regexp.MustCompile(`^(ArrayBuffer|DataView|Reflect|(Big)?(Int|Uint|Float)\d+(Clamped)?Array)$`)
+var unguarded = lazyregexp.New(`^(ArrayBuffer|DataView|Reflect|(Big)?(Int|Uint|Float)\d+(Clamped)?Array)$`)
 
 // unguardedIn returns those that the sources name. Removing one takes as long as a short script does.
 func unguardedIn(sources []*source) (names []string) {
 	for _, s := range sources {
 		for _, w := range s.words() {
-			if unguarded.MatchString(w) {
+			if unguarded().MatchString(w) {
 				names = append(names, w)
 			}
 		}

@@ -4,7 +4,6 @@ import (
 	"errors"
 	"fmt"
 	"path"
-	"regexp"
 	"strings"
 	"sync"
 	"unicode/utf8"
@@ -12,13 +11,14 @@ import (
 	"github.com/dop251/goja"
 	"github.com/dop251/goja/parser"
 
+	"github.com/maplewire/maplewire/internal/lazyregexp"
 	"github.com/maplewire/maplewire/maple/script/internal/ssharp"
 )
 
 // maxBrackets keeps goja's parser, which is recursive, within its stack.
 const maxBrackets = 2000
 
-var usingScriptAPI = regexp.MustCompile(`(?m)^[^/\n]*\busing\s*\(\s*ScriptAPI\s*\)`)
+var usingScriptAPI = lazyregexp.New(`(?m)^[^/\n]*\busing\s*\(\s*ScriptAPI\s*\)`)
 
 // A source is one file. It is compiled on first use, in the language that is asked for.
 type source struct {
@@ -50,7 +50,7 @@ func (s *source) isSSharp(ofOriginal bool) bool {
 	switch {
 	case strings.EqualFold(path.Ext(s.name), ".js"):
 		return false
-	case usingScriptAPI.MatchString(s.text):
+	case usingScriptAPI().MatchString(s.text):
 		return true
 	case !ofOriginal || strings.Contains(s.text, "mplew"):
 		return false

@@ -6,10 +6,11 @@ import (
 	"fmt"
 	"math"
 	"math/big"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
+
+	"github.com/maplewire/maplewire/internal/lazyregexp"
 )
 
 // The keys that name something about the frame itself.
@@ -33,13 +34,13 @@ var (
 var orderings = map[string][]int{"<": {-1}, "<=": {-1, 0}, ">": {1}, ">=": {0, 1}}
 
 var (
-	keyPattern     = regexp.MustCompile(`^\.?\w[\w.[\]]*$`)
-	valuePattern   = regexp.MustCompile(`(?:[^,"]|"[^"]*")+`)
-	labelPattern   = regexp.MustCompile(`(?s)^(.+)\((-?\d+)\)$`)
-	indexPattern   = regexp.MustCompile(`\[\d+\]`)
-	namePattern    = regexp.MustCompile(`[a-z_]\w*`)
-	integerPattern = regexp.MustCompile(`^(-?\d+|0x[\da-f]+)$`)
-	decimalPattern = regexp.MustCompile(`^-?\d+(\.\d+)?(e[+-]?\d+)?$`)
+	keyPattern     = lazyregexp.New(`^\.?\w[\w.[\]]*$`)
+	valuePattern   = lazyregexp.New(`(?:[^,"]|"[^"]*")+`)
+	labelPattern   = lazyregexp.New(`(?s)^(.+)\((-?\d+)\)$`)
+	indexPattern   = lazyregexp.New(`\[\d+\]`)
+	namePattern    = lazyregexp.New(`[a-z_]\w*`)
+	integerPattern = lazyregexp.New(`^(-?\d+|0x[\da-f]+)$`)
+	decimalPattern = lazyregexp.New(`^-?\d+(\.\d+)?(e[+-]?\d+)?$`)
 )
 
 // A comparison is an operator with its values. Each value is there as text and as a number.
@@ -51,7 +52,7 @@ type comparison struct {
 }
 
 func compares(key, operator, list string) (term, error) {
-	if !keyPattern.MatchString(key) {
+	if !keyPattern().MatchString(key) {
 		return term{}, fmt.Errorf("a key must come before %s", operator)
 	}
 	numberIn, textIn := numberKeys[key], textKeys[key]
@@ -74,7 +75,7 @@ func compares(key, operator, list string) (term, error) {
 
 func parseComparison(operator, list string, needsNumbers bool) (*comparison, error) {
 	c := &comparison{ordering: orderings[operator], equal: operator == "="}
-	values := valuePattern.FindAllString(list, -1)
+	values := valuePattern().FindAllString(list, -1)
 	switch {
 	case strings.IndexAny(list, "!<=>") == 0:
 		return nil, errors.New("the operators are = != < <= > >=")
@@ -98,7 +99,7 @@ func (c *comparison) passes(value string) bool {
 	whole := strings.ToLower(value)
 	text, digits := whole, whole
 	if strings.HasSuffix(whole, ")") {
-		if parts := labelPattern.FindStringSubmatch(whole); parts != nil {
+		if parts := labelPattern().FindStringSubmatch(whole); parts != nil {
 			text, digits = parts[1], parts[2]
 		}
 	}
@@ -123,13 +124,13 @@ func comparesFields(key string, c *comparison) term {
 		return slices.ContainsFunc(endings, func(ending string) bool { return strings.HasSuffix(path, ending) })
 	}
 	lastName := ""
-	if names := namePattern.FindAllString(key, -1); names != nil {
+	if names := namePattern().FindAllString(key, -1); names != nil {
 		lastName = names[len(names)-1]
 	}
 	passes := func(f field) bool {
 		path := strings.ToLower(f.path)
 		return strings.Contains(path, lastName) &&
-			(isNamed("."+path) || isNamed(indexPattern.ReplaceAllString("."+path, ""))) && c.passes(f.value)
+			(isNamed("."+path) || isNamed(indexPattern().ReplaceAllString("."+path, ""))) && c.passes(f.value)
 	}
 	return term{
 		inFrame:      func(f *frame) bool { return slices.ContainsFunc(f.fields(), passes) },
@@ -150,7 +151,7 @@ func numberOf(text string) number {
 	const exactDigits = 15
 	switch {
 	case text == "" || text[0] != '-' && (text[0] < '0' || text[0] > '9'):
-	case (len(text) > exactDigits || strings.HasPrefix(text, "0x")) && integerPattern.MatchString(text):
+	case (len(text) > exactDigits || strings.HasPrefix(text, "0x")) && integerPattern().MatchString(text):
 		base := 10
 		if strings.HasPrefix(text, "0x") {
 			base = 0
@@ -162,7 +163,7 @@ func numberOf(text string) number {
 			exact = nil
 		}
 		return number{float, exact}
-	case decimalPattern.MatchString(text):
+	case decimalPattern().MatchString(text):
 		float, _ := strconv.ParseFloat(text, 64) // one that is too large becomes infinite
 		return number{float: float}
 	}

@@ -5,9 +5,10 @@ import (
 	"encoding/hex"
 	"errors"
 	"fmt"
-	"regexp"
 	"slices"
 	"strings"
+
+	"github.com/maplewire/maplewire/internal/lazyregexp"
 )
 
 // A Query is a list of search terms. A frame must match all of them. docs/report.md has the
@@ -29,20 +30,20 @@ type term struct {
 
 // These expressions are those of page/assets/query.js.
 var (
-	termPattern       = regexp.MustCompile(`(?:[^\s\v\pZ\x{FEFF}"]|"[^"]*"?)+`)
-	negativePattern   = regexp.MustCompile(`^-\d+(\.\d+)?$`)
-	comparisonPattern = regexp.MustCompile(`(?s)^([^"!<=>]*)(!=|<=|>=|[<=>])(.*)$`)
-	prefixPattern     = regexp.MustCompile(`(?s)^(\w+):(.*)$`)
-	opcodePattern     = regexp.MustCompile(`^0x[\da-f]+$`)
-	digitsPattern     = regexp.MustCompile(`^\d+$`)
+	termPattern       = lazyregexp.New(`(?:[^\s\v\pZ\x{FEFF}"]|"[^"]*"?)+`)
+	negativePattern   = lazyregexp.New(`^-\d+(\.\d+)?$`)
+	comparisonPattern = lazyregexp.New(`(?s)^([^"!<=>]*)(!=|<=|>=|[<=>])(.*)$`)
+	prefixPattern     = lazyregexp.New(`(?s)^(\w+):(.*)$`)
+	opcodePattern     = lazyregexp.New(`^0x[\da-f]+$`)
+	digitsPattern     = lazyregexp.New(`^\d+$`)
 )
 
 // Parse reads search terms. Its error names the first term that cannot be read, and says why.
 func Parse(text string) (*Query, error) {
 	var quick, slow []term
-	for _, word := range termPattern.FindAllString(text, -1) {
+	for _, word := range termPattern().FindAllString(text, -1) {
 		body, negated := word, false
-		if !negativePattern.MatchString(word) {
+		if !negativePattern().MatchString(word) {
 			body, negated = strings.CutPrefix(word, "-")
 		}
 		t, err := parseTerm(strings.ToLower(body))
@@ -65,16 +66,16 @@ func parseTerm(text string) (term, error) {
 		return term{}, errors.New("a term must follow the minus")
 	case strings.Count(text, `"`)%2 == 1:
 		return term{}, errors.New("the closing quote is missing")
-	case opcodePattern.MatchString(text):
+	case opcodePattern().MatchString(text):
 		return compares("opcode", "=", text)
 	}
-	if parts := comparisonPattern.FindStringSubmatch(text); parts != nil {
+	if parts := comparisonPattern().FindStringSubmatch(text); parts != nil {
 		return compares(parts[1], parts[2], parts[3])
 	}
 	if index, ok := strings.CutPrefix(text, "#"); ok {
 		return compares("frame", "=", index)
 	}
-	if parts := prefixPattern.FindStringSubmatch(text); parts != nil {
+	if parts := prefixPattern().FindStringSubmatch(text); parts != nil {
 		return parsePrefixed(parts[1], parts[2])
 	}
 	return mentions(unquoted(text)), nil
@@ -86,9 +87,9 @@ func parsePrefixed(prefix, rest string) (term, error) {
 		return compares("request", "=", rest)
 	case prefix == "hex":
 		return holdsBytes(rest)
-	case !digitsPattern.MatchString(rest):
+	case !digitsPattern().MatchString(rest):
 		return term{}, errors.New("a number must follow the colon; put text in quotes")
-	case digitsPattern.MatchString(prefix):
+	case digitsPattern().MatchString(prefix):
 		stream, index := numberOf(prefix), numberOf(rest)
 		return term{inFrame: func(f *frame) bool {
 			return float64(f.Session.Info.Stream) == stream.float && float64(f.Index) == index.float

@@ -8,7 +8,6 @@ import (
 	"fmt"
 	"math"
 	"math/big"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -17,6 +16,7 @@ import (
 	"golang.org/x/text/encoding"
 	"golang.org/x/text/encoding/unicode"
 
+	"github.com/maplewire/maplewire/internal/lazyregexp"
 	"github.com/maplewire/maplewire/maple"
 	"github.com/maplewire/maplewire/maple/wire"
 )
@@ -48,7 +48,7 @@ type encodedText struct {
 
 const asBytes = "bytes"
 
-var groupedPattern = regexp.MustCompile(`^-?\d{1,3}([,_]\d{3})+$`)
+var groupedPattern = lazyregexp.New(`^-?\d{1,3}([,_]\d{3})+$`)
 
 // ParseValue reads one of these:
 //
@@ -68,11 +68,11 @@ func ParseValue(text string) (*Value, error) {
 	case strings.HasPrefix(word, "text:"):
 		_, rest, _ := strings.Cut(text, ":")
 		return textValue(rest)
-	case integerPattern.MatchString(strings.Replace(word, "-0x", "0x", 1)):
+	case integerPattern().MatchString(strings.Replace(word, "-0x", "0x", 1)):
 		return integerValue(word)
-	case decimalPattern.MatchString(word):
+	case decimalPattern().MatchString(word):
 		return floatValue(word)
-	case groupedPattern.MatchString(word):
+	case groupedPattern().MatchString(word):
 		return nil, errors.New("write a number without separators, or put text: before text")
 	default:
 		return textValue(unquoted(text))

@@ -6,11 +6,11 @@ import (
 	"fmt"
 	"io"
 	"math"
-	"regexp"
 	"strconv"
 	"strings"
 	"unicode"
 
+	"github.com/maplewire/maplewire/internal/lazyregexp"
 	"github.com/maplewire/maplewire/internal/textfile"
 	"github.com/maplewire/maplewire/maple"
 )
@@ -31,10 +31,10 @@ const (
 )
 
 var (
-	assignment = regexp.MustCompile(`^` + name + separator + `(?:` + number + `|` + otherName + `\s+` + number + `)` +
+	assignment = lazyregexp.New(`^` + name + separator + `(?:` + number + `|` + otherName + `\s+` + number + `)` +
 		trailer + `$`)
-	comment = regexp.MustCompile(`^(?:[#!;]|//)`)
-	escape  = regexp.MustCompile(`\\(?:u[[:xdigit:]]{4}|[:#!])`)
+	comment = lazyregexp.New(`^(?:[#!;]|//)`)
+	escape  = lazyregexp.New(`\\(?:u[[:xdigit:]]{4}|[:#!])`)
 )
 
 // entry gives a name the value of base, if there is one, plus offset.
@@ -94,7 +94,7 @@ func scan(r io.Reader) ([]entry, error) {
 	scanner := textfile.NewScanner(limited)
 	var entries []entry
 	for scanner.Scan() {
-		if !comment.Match(scanner.Line) {
+		if !comment().Match(scanner.Line) {
 			e := parse(strings.Join(strings.Fields(string(scanner.Line)), " "))
 			e.line = scanner.Number
 			entries = append(entries, e)
@@ -116,7 +116,7 @@ func unescape(code string) string {
 }
 
 func parse(text string) entry {
-	parts := assignment.FindStringSubmatch(escape.ReplaceAllStringFunc(text, unescape))
+	parts := assignment().FindStringSubmatch(escape().ReplaceAllStringFunc(text, unescape))
 	if parts == nil {
 		return entry{err: errors.New("want NAME = NUMBER, or NAME = OTHER_NAME OFFSET")}
 	}

@@ -4,6 +4,8 @@ import (
 	"fmt"
 	"regexp"
 	"strings"
+
+	"github.com/maplewire/maplewire/internal/lazyregexp"
 )
 
 type tokenKind int
@@ -33,13 +35,13 @@ func (t token) String() string {
 // patterns are tried in order.
 var patterns = []struct {
 	kind    tokenKind
-	pattern *regexp.Regexp
+	pattern func() *regexp.Regexp
 }{
-	{space, regexp.MustCompile(`^(?:[\s\pZ\x{FEFF}]+|//.*|(?s:/\*.*?\*/))`)},
-	{word, regexp.MustCompile(`^[\pL_][\pL\p{Nd}_]*`)},
-	{number, regexp.MustCompile(`^(?:0[xX][[:xdigit:]]+|\d+(?:\.\d+)?(?:[eE][-+]?\d+)?[dDfFlLmMuU]?)`)},
-	{text, regexp.MustCompile(`^(?:@"(?:[^"]|"")*"|"(?:[^"\\\n]|\\.)*"|'(?:[^'\\\n]|\\.)*')`)},
-	{symbol, regexp.MustCompile(`^(?:\+\+|--|&&|\|\||/\*|[-+*/=!<>]=|[-+*/%^&|=!<>(){}\[\],;:.])`)},
+	{space, lazyregexp.New(`^(?:[\s\pZ\x{FEFF}]+|//.*|(?s:/\*.*?\*/))`)},
+	{word, lazyregexp.New(`^[\pL_][\pL\p{Nd}_]*`)},
+	{number, lazyregexp.New(`^(?:0[xX][[:xdigit:]]+|\d+(?:\.\d+)?(?:[eE][-+]?\d+)?[dDfFlLmMuU]?)`)},
+	{text, lazyregexp.New(`^(?:@"(?:[^"]|"")*"|"(?:[^"\\\n]|\\.)*"|'(?:[^'\\\n]|\\.)*')`)},
+	{symbol, lazyregexp.New(`^(?:\+\+|--|&&|\|\||/\*|[-+*/=!<>]=|[-+*/%^&|=!<>(){}\[\],;:.])`)},
 }
 
 // scan returns the first token of source, which starts on the given line.
@@ -48,7 +50,7 @@ func scan(source string, line int) (token, error) {
 		return token{kind: endOfFile, line: line}, nil
 	}
 	for _, p := range patterns {
-		switch found := p.pattern.FindString(source); found {
+		switch found := p.pattern().FindString(source); found {
 		case "":
 		case "/*":
 			return token{}, &Error{line, "the comment is not closed"}
