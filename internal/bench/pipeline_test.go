@@ -27,8 +27,8 @@ func wireOf(tb testing.TB, protocol string, frames int) []maple.Message {
 	return traffic
 }
 
-// run feeds each frame by itself, which is the dearest way that they can arrive.
-func run(tb testing.TB, h maple.Handler, traffic []maple.Message) {
+// feed gives each frame by itself, which is the dearest way that they can arrive.
+func feed(tb testing.TB, h maple.Handler, traffic []maple.Message) *maple.Session {
 	tb.Helper()
 	s, err := maple.NewSession(tb.Context(), h, maple.Config{Start: traffic[0].Time})
 	require.NoError(tb, err)
@@ -38,16 +38,23 @@ func run(tb testing.TB, h maple.Handler, traffic []maple.Message) {
 		}
 	}
 	require.NoError(tb, s.Close(nil))
-	verdict := summary.Of(s)
+	return s
+}
+
+// run also checks that every frame was decoded.
+func run(tb testing.TB, h maple.Handler, traffic []maple.Message) {
+	tb.Helper()
+	verdict := summary.Of(feed(tb, h, traffic))
 	require.Empty(tb, append(verdict.Issues, verdict.Warnings...))
 	require.Equal(tb, len(traffic)-1, verdict.Coverage.Full+verdict.Coverage.Partial)
 }
 
+func perFrame(b *testing.B, traffic []maple.Message) {
+	b.Helper()
+	b.ReportMetric(float64(b.Elapsed().Nanoseconds())/float64(b.N*len(traffic)), "ns/frame")
+}
+
 func BenchmarkWorldSession(b *testing.B) {
-	perFrame := func(b *testing.B, traffic []maple.Message) {
-		b.Helper()
-		b.ReportMetric(float64(b.Elapsed().Nanoseconds())/float64(b.N*len(traffic)), "ns/frame")
-	}
 	b.Run("NewOFB, decrypting only", func(b *testing.B) {
 		traffic, key, plain := wireOf(b, packet.Classic300, bench.Frames), make([]byte, 32), make([]byte, 1<<16)
 		for b.Loop() {
@@ -72,6 +79,21 @@ func BenchmarkWorldSession(b *testing.B) {
 			}
 			perFrame(b, traffic)
 			b.ReportMetric(testing.AllocsPerRun(1, func() { run(b, h, traffic) })/float64(len(traffic)), "allocs/frame")
+		})
+	}
+}
+
+// BenchmarkStages adds one stage at a time, to show what each costs.
+func BenchmarkStages(b *testing.B) {
+	traffic := wireOf(b, packet.Classic300, bench.Frames)
+	all := []maple.Middleware{frame.Split(), cipher.Decrypt(), packet.Decode(), fold.Track()}
+	for i, name := range []string{"frame", "decrypt", "decode", "fold"} {
+		b.Run("up to "+name, func(b *testing.B) {
+			h := maple.Chain(all[:i+1]...).Then(nil)
+			for b.Loop() {
+				feed(b, h, traffic)
+			}
+			perFrame(b, traffic)
 		})
 	}
 }
