@@ -1,0 +1,5 @@
+function addStack() {
+	ScriptAPI.StartNode("Stack");
+	ScriptAPI.AddShort("Quantity");
+	ScriptAPI.EndNode(false);
+}
