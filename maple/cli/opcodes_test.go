@@ -60,4 +60,8 @@ func TestOpcodesAbove16BitsAreNotMapleStorys(t *testing.T) {
 	assert.Equal(t, exitUsage, got.code)
 	assert.Contains(t, got.stderr, `"WIDE" is for opcode 0x420001, but a MapleStory opcode is at most 0xFFFF`)
 	assert.Contains(t, output(t, "dump", testdata("gms83-world.pcapng"), "--opcodes", path), "use_item")
+	for _, command := range []string{"analyze", "dump"} {
+		detected := runMaple(t, command, testdata("gms83-world.pcapng"), "--opcodes", path)
+		assert.Contains(t, detected.stdout+detected.stderr, `names is not used: the name "WIDE" is for opcode 0x420001`)
+	}
 }

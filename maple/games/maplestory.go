@@ -24,7 +24,7 @@ func (c Config) mapleStory() Game {
 		Protocols: c.versionNames(),
 		Capture:   c.findMapleStory(decode, table),
 		Table:     table,
-		Decode:    decode,
+		Decode:    maple.Chain(decode, c.warnOfUnusedNames()),
 		Fold:      maple.Chain(fold.Track(fold.WithGameData(c.GameData)), fold.Link()),
 		Report:    report.MapleStory(),
 		Draw:      page.Game{Observe: observeMapleStory, Death: deathInMapleStory, ContinuesAnswer: unlocksInput},

@@ -49,18 +49,8 @@ func (c Config) addedOptions() (options []packet.Option) {
 	for _, file := range c.Layouts {
 		options = append(options, packet.WithLayoutFile(file))
 	}
-	if c.Base != "" {
-		return options // the names belong to movedVersion
-	}
-	_, err := cipher.Lookup(c.Protocol)
-	isMapleStory := err == nil
-	for _, names := range c.Names {
-		// Names that do not fit MapleStory may be for another game, unless the protocol rules that out.
-		if option := packet.WithNames(names); isMapleStory || packet.Check(option) == nil {
-			options = append(options, option)
-		}
-	}
-	return options
+	names, _ := c.mapleStoryNames()
+	return append(options, names...)
 }
 
 // versionNames returns the names of MapleStory's built-in versions, and then of the added ones.
