@@ -111,5 +111,6 @@ type Options struct {
 	Workers int
 	// ReadAhead keeps that order, but runs the handler on a second goroutine while the file is being read.
 	// Messages wait until a batch is full, so it does not suit input that is still arriving.
+	// Several workers always read ahead.
 	ReadAhead bool
 }

@@ -65,7 +65,7 @@ func (d *dump) parse() (err error) {
 	case len(d.find) > 1:
 		return usageErrorf("--find takes one value")
 	case len(d.find) == 1:
-		d.view.filter.Holds, err = search.ParseValue(d.find[0])
+		d.view.filter.Find, err = search.ParseValue(d.find[0])
 		if err != nil {
 			return usageErrorf("--find: %w", err)
 		}
@@ -114,7 +114,7 @@ func (d *dump) run(cmd *cobra.Command, args []string) error {
 func (d *dump) read(r *reader, in inputFile) error {
 	buffered, style := bufio.NewWriterSize(r.cmd.OutOrStdout(), 64<<10), &d.view.printer
 	printer := &report.Printer{
-		Out: buffered, JSON: style.JSON, Hex: style.Hex, Reveal: style.Reveal, Find: d.view.filter.Holds,
+		Out: buffered, JSON: style.JSON, Hex: style.Hex, Reveal: style.Reveal, Find: d.view.filter.Find,
 	}
 	if isStream(in.path) {
 		printer.Out = r.cmd.OutOrStdout()

@@ -7,19 +7,19 @@ import (
 
 // Hooks are the optional parts of a format of your own. They never run at the same time as a [Sink].
 type Hooks struct {
-	// Restore is called after the bytes of m are sanitized, if a layout fits them. It may replace the bytes,
+	// Refill is called after the bytes of m are sanitized, if a layout fits them. It may replace the bytes,
 	// to put back safe values where the layouts alone remove too much. original has the private values.
-	Restore func(s Sanitizer, m *maple.Message, original maple.Packet) error
+	Refill func(s Sanitizer, m *maple.Message, original maple.Packet) error
 	// Close completes the output in [Writer.Close], unless there was an error.
 	Close func() error
 }
 
 // NewWithHooks is [New] for a format that needs [Hooks].
 func NewWithHooks(options Options, open func(*Connection) (Sink, error), hooks Hooks) *Writer {
-	return &Writer{options: options, open: open, flush: hooks.Close, restore: hooks.Restore}
+	return &Writer{options: options, open: open, flush: hooks.Close, refill: hooks.Refill}
 }
 
-// A Sanitizer gives [Hooks.Restore] the replacements of its writer. It is valid only during that call.
+// A Sanitizer gives [Hooks.Refill] the replacements of its writer. It is valid only during that call.
 type Sanitizer struct{ writer *Writer }
 
 // ID returns the replacement of an id of the given type. It keeps 0 and -1, which mean "none", and the

@@ -13,10 +13,10 @@ import (
 // sanitize replaces the private values in a frame's bytes.
 func (w *Writer) sanitize(m *maple.Message) error {
 	original := w.sanitizeFields(m)
-	if original == nil || w.restore == nil {
+	if original == nil || w.refill == nil {
 		return nil
 	}
-	return w.restore(Sanitizer{w}, m, original)
+	return w.refill(Sanitizer{w}, m, original)
 }
 
 // sanitizeFields uses the first safe form of a frame that has the same layout and coverage as the original.
@@ -24,7 +24,7 @@ func (w *Writer) sanitize(m *maple.Message) error {
 func (w *Writer) sanitizeFields(m *maple.Message) maple.Packet {
 	table, kind := wire.TableOf(m.Session), m.Session.Info.Connection
 	want := wire.Result{Packet: m.Packet, Coverage: m.Coverage, Layout: table.LayoutOf(m.Packet)}
-	if want.Layout == nil || w.restore != nil { // restore may change its packet, so it gets a copy
+	if want.Layout == nil || w.refill != nil { // refill may change its packet, so it gets a copy
 		want = table.Decode(kind, m.Dir, m.Bytes)
 	}
 	if want.Packet == nil {

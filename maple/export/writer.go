@@ -34,7 +34,7 @@ type Writer struct {
 	options Options
 	open    func(*Connection) (Sink, error)
 	flush   func() error
-	restore func(Sanitizer, *maple.Message, maple.Packet) error
+	refill  func(Sanitizer, *maple.Message, maple.Packet) error
 	// wait, if set, returns when no goroutine writes to the output any more.
 	wait func()
 

@@ -133,7 +133,7 @@ func (f *folder) leaveMapFor(phase Phase, r *strictRecord) *packet.CharacterData
 
 func (f *folder) enterMarket(r *strictRecord) {
 	if f.leaveMapFor(InMarket, r) != nil {
-		f.emit(&Visit{Place: "market", Open: true})
+		f.emit(&WindowChanged{Place: "market", Open: true})
 	}
 }
 
@@ -149,7 +149,7 @@ func (f *folder) enterCashShop(r *strictRecord) {
 			store(&w.CashShop.carried, bagSlot{tab, held.Slot}, held.Item.CashSerial())
 		}
 	}
-	f.emit(&Visit{Place: "cash_shop", Open: true})
+	f.emit(&WindowChanged{Place: "cash_shop", Open: true})
 }
 
 func (f *folder) cashBalance(r *strictRecord) {

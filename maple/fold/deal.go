@@ -251,9 +251,9 @@ func (a answeredDeal) transaction(place string, result int, granted bool) *Trans
 	}
 }
 
-// A Visit is the event "shop_opened", "shop_closed", "storage_opened", "storage_closed", "cash_shop_opened" or
+// WindowChanged is the event "shop_opened", "shop_closed", "storage_opened", "storage_closed", "cash_shop_opened" or
 // "market_opened".
-type Visit struct {
+type WindowChanged struct {
 	// Place is "shop", "storage", "cash_shop" or "market".
 	Place       string        `json:"place"`
 	Open        bool          `json:"open"`
@@ -261,4 +261,4 @@ type Visit struct {
 }
 
 // EventKind implements [maple.Event].
-func (e *Visit) EventKind() string { return e.Place + either(e.Open, "_opened", "_closed") }
+func (e *WindowChanged) EventKind() string { return e.Place + either(e.Open, "_opened", "_closed") }

@@ -61,7 +61,7 @@ func (f *folder) openShop(r *strictRecord) {
 	}
 	f.waiting.deals.cancel()
 	f.world.Shop = shop
-	f.emit(&Visit{Place: "shop", Open: true, NPCTemplate: known(shop.NPCTemplate)})
+	f.emit(&WindowChanged{Place: "shop", Open: true, NPCTemplate: known(shop.NPCTemplate)})
 }
 
 func (f *folder) shopAction(r *strictRecord) {
@@ -112,7 +112,7 @@ func handOver(action string, item Goods) deal {
 }
 
 func (f *folder) leaveShop() {
-	e := &Visit{Place: "shop"}
+	e := &WindowChanged{Place: "shop"}
 	if shop := f.world.Shop; shop != nil {
 		shop.Open = false
 		e.NPCTemplate = known(shop.NPCTemplate)

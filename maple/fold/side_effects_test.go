@@ -56,5 +56,5 @@ func TestMarketTakesTheCharacterOffItsMap(t *testing.T) {
 	assert.Equal(t, fold.InMarket, r.world().Phase)
 	assert.False(t, r.world().MapID.Known)
 	assert.Empty(t, r.world().NPCs)
-	assert.Equal(t, []*fold.Visit{{Place: "market", Open: true}}, eventsOf[*fold.Visit](r))
+	assert.Equal(t, []*fold.WindowChanged{{Place: "market", Open: true}}, eventsOf[*fold.WindowChanged](r))
 }

@@ -98,7 +98,7 @@ func mesosMove(amount int64, held Maybe[int64]) deal {
 }
 
 func (f *folder) closeStorage() {
-	e := &Visit{Place: "storage"}
+	e := &WindowChanged{Place: "storage"}
 	if s := f.world.Storage; s != nil {
 		s.Open = false
 		e.NPCTemplate = s.npc
@@ -116,7 +116,7 @@ func (f *folder) storageResult(r *strictRecord) {
 	case r.err != nil || mode == storageArranged:
 	case mode == storageOpened:
 		f.waiting.deals.cancel()
-		f.emit(&Visit{Place: "storage", Open: true, NPCTemplate: f.world.Storage.npc})
+		f.emit(&WindowChanged{Place: "storage", Open: true, NPCTemplate: f.world.Storage.npc})
 	default:
 		f.emit(f.answerDeal(f.storageDeals(), granted, actions...).transaction("storage", mode, granted))
 	}

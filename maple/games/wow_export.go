@@ -29,7 +29,7 @@ func newPKT(create export.Create, options export.Options) *export.Writer {
 		files.hasSessions = true
 		return (&pktConnection{Connection: c, files: files}).write, nil
 	}
-	return export.NewWithHooks(options, open, export.Hooks{Restore: new(wowRestorer).restore, Close: files.close})
+	return export.NewWithHooks(options, open, export.Hooks{Refill: new(wowRestorer).restore, Close: files.close})
 }
 
 type pktFiles struct {

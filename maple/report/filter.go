@@ -24,8 +24,8 @@ type Filter struct {
 	// From is the first [maple.Message.Index] that passes. To, if set, is the first that
 	// no longer does.
 	From, To int
-	// Holds, if set, is a value that the frame must hold.
-	Holds *search.Value
+	// Find, if set, is a value that the frame must hold.
+	Find *search.Value
 }
 
 // Check returns an error if an opcode range does not rise, or has a number that is too large.
@@ -63,7 +63,7 @@ func (f Filter) compile() *compiledFilter {
 func (f *compiledFilter) picks(m *maple.Message) bool {
 	return m.Index >= f.From && (f.To == 0 || m.Index < f.To) &&
 		among(f.Directions, m.Dir) && among(f.Categories, m.Category) && among(f.Coverages, m.Coverage) &&
-		(len(f.Opcodes) == 0 || f.wanted.has(m)) && !f.excluded.has(m) && (f.Holds == nil || f.Holds.In(*m))
+		(len(f.Opcodes) == 0 || f.wanted.has(m)) && !f.excluded.has(m) && (f.Find == nil || f.Find.In(*m))
 }
 
 // Until returns the stage that ends a session after the frame with the given index, so

@@ -43,7 +43,7 @@ type Config struct {
 	// Watch names further files, and folders with all that is below them.
 	Watch []string
 
-	// Options are for the recordings that the view reads itself.
+	// Options are for the recordings that the view reads itself. Workers and ReadAhead are ignored.
 	Options capture.Options
 	// Logger is told what the page says about recordings and reloading. If nil, [slog.Default] is.
 	Logger *slog.Logger
