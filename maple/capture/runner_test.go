@@ -20,7 +20,8 @@ func TestReadAheadKeepsTheOrderOfAllMessages(t *testing.T) {
 		var lists [2][]string
 		for i, options := range []capture.Options{{}, {ReadAhead: true}} {
 			list := maple.HandlerFunc(func(_ maple.Writer, m maple.Message) error {
-				lists[i] = append(lists[i], fmt.Sprint(m.Session.Info.Stream, m.Kind, m.Dir, m.Time, m.Bytes))
+				line := fmt.Sprintf("%d %s %s %s %x", m.Session.Info.Stream, m.Kind, m.Dir, m.Time, m.Bytes)
+				lists[i] = append(lists[i], line)
 				return nil
 			})
 			_, err := options.Serve(t.Context(), bytes.NewReader(file), list)

@@ -53,7 +53,7 @@ func raidSniff(t *testing.T) string {
 		{maple.ClientToServer, 0x03D, "0100000000000000"}, // the player
 		{maple.ServerToClient, 0x07D, "02000000 0500000000000000 00000000 01000000 416e6e00" + ann + "01030100" +
 			ann + "00 0000000000000000 02000000"}, // the group
-		{maple.ServerToClient, 0x07E, "0102 02000000 07000000"},                                      // a member's health
+		{maple.ServerToClient, 0x07E, "0102 02000000 07000000"},                                      // member health
 		{maple.ServerToClient, 0x134, "0100000000000000 00 85000000 10270000"},                       // a cooldown
 		{maple.ServerToClient, 0x099, "02 547261646500 3c 02000000 00000000"},                        // a channel
 		{maple.ServerToClient, 0x096, "01 00000000" + ann + "00000000" + ann + "03000000 686900 00"}, // chat

@@ -3,6 +3,7 @@ package cli
 import (
 	"github.com/spf13/cobra"
 
+	"github.com/maplewire/maplewire/internal/escape"
 	"github.com/maplewire/maplewire/maple"
 	"github.com/maplewire/maplewire/maple/games"
 	"github.com/maplewire/maplewire/maple/packet"
@@ -31,6 +32,10 @@ func (f *scriptsFlag) load(cmd *cobra.Command, config *games.Config) error {
 			return err
 		}
 		warnSkipped(cmd, dir, set.Skipped)
+		set.Warn = func(err error) {
+			text := escape.Line(err.Error()) + "; the version's own layout is tried instead"
+			printWarning(cmd, dir, maple.Finding{Text: text})
+		}
 		if set.NeedsNames() && len(config.Names) == 0 {
 			printWarning(cmd, dir, maple.Finding{
 				Text: "a script runs only if an opcode has its name: give a names file with --opcodes",

@@ -87,3 +87,19 @@ func TestAScriptThatReplacesAGoLayoutLeavesThePacketUnread(t *testing.T) {
 	assert.NotContains(t, runMaple(t, "analyze", pcap, "--json").stdout, unread)
 	assert.Contains(t, runMaple(t, "analyze", pcap, "--json", "--scripts", scripts).stdout, unread)
 }
+
+func TestAMistakeThatAGoLayoutHidesIsAWarning(t *testing.T) {
+	for text, want := range map[string]string{
+		"this is ( not valid":                      "stat_changed.js:1: ",
+		`mplew.AddField("all", 9999)`:              "stat_changed.js:1: ",
+		`mplew.AddField("first", 1)`:               "stat_changed.js: the script ends before the packet does",
+		`mplew.AddField("all", mplew.Remaining())`: "",
+	} {
+		scripts := t.TempDir()
+		require.NoError(t, os.WriteFile(filepath.Join(scripts, "stat_changed.js"), []byte(text), 0o600))
+		got := runMaple(t, "dump", testdata("gms83-session.pcapng"), "--scripts", scripts)
+		assert.Equal(t, exitOK, got.code)
+		assert.Contains(t, got.stderr, want)
+		assert.Equal(t, min(len(want), 1), strings.Count(got.stderr, "own layout is tried instead"), got.stderr)
+	}
+}

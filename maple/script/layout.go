@@ -2,6 +2,8 @@ package script
 
 import (
 	"bytes"
+	"cmp"
+	"errors"
 	"sync/atomic"
 
 	"github.com/maplewire/maplewire/maple"
@@ -36,7 +38,8 @@ func (p *scriptPacket) Direction() maple.Direction { return p.dir }
 // Script names the file that read the packet. A fold knows such packets by this method.
 func (p *scriptPacket) Script() string { return p.file }
 
-func (s *script) layout(spec wire.Spec, dir maple.Direction) *wire.Layout {
+// layout gives the first mistake of the script to warn, if that is not nil.
+func (s *script) layout(spec wire.Spec, dir maple.Direction, warn func(error)) *wire.Layout {
 	create := func() *scriptPacket { return &scriptPacket{dir: dir, file: s.main.name} }
 	// latest spares a run when a packet is read again, to list or to hide its fields. It belongs to the
 	// layout, because the script may also serve a version with another charset.
@@ -55,6 +58,9 @@ func (s *script) layout(spec wire.Spec, dir maple.Direction) *wire.Layout {
 		codeFields(c, p.fields, p.values)
 		if failure != "" { // the group makes the error point at the unread bytes, and is not listed
 			c.Group("unread", func() { c.Check(false, failure) })
+		}
+		if warn != nil && (failure != "" || len(c.Unread()) > 0) && !s.warned.Swap(true) {
+			warn(errors.New(cmp.Or(failure, s.main.name+": the script ends before the packet does")))
 		}
 	}, nil)
 }

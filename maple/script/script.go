@@ -19,6 +19,7 @@ type script struct {
 
 	// overruns counts the runs that went past the limit of time or memory.
 	overruns atomic.Int32
+	warned   atomic.Bool
 }
 
 // A plan is the programs to run for a packet, in order.

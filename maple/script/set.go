@@ -19,6 +19,9 @@ import (
 type Set struct {
 	// Skipped has an error for each file or line that was left out.
 	Skipped []error
+	// Warn, if set, receives the first mistake of each script whose opcode has a layout of its own. That layout
+	// is tried next, so the packet may not show the mistake. Several sessions may call Warn at once.
+	Warn func(error)
 
 	paths   []string
 	folders []*folder
@@ -110,9 +113,15 @@ func (s *Set) layouts(protocol string, known []*wire.Layout) []*wire.Layout {
 		}
 	}
 	for _, key := range slices.SortedFunc(maps.Keys(rows), compareKeys) {
-		if found, spec := f.scriptFor(key, rows[key]); found != nil {
-			layouts = append(layouts, found.layout(spec, key.dir))
+		found, spec := f.scriptFor(key, rows[key])
+		if found == nil {
+			continue
 		}
+		var warn func(error)
+		if slices.ContainsFunc(rows[key], func(l *wire.Layout) bool { return l.Pathway != "" }) {
+			warn = s.Warn
+		}
+		layouts = append(layouts, found.layout(spec, key.dir, warn))
 	}
 	return layouts
 }
