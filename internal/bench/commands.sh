@@ -16,7 +16,8 @@ for small in gms83-session.pcapng classic300-session.pcapng; do
   hyperfine --shell=none --style basic --warmup 5 --runs 50 "./maple analyze $small" ${1:+"$1 analyze $small"}
 done
 compare "./maple analyze session.pcapng" "tshark -r session.pcapng -q -z follow,tcp,raw,0"
-compare "./maple "{analyze,dump,"dump --json","report -o out.html","export -o out."{pcapng,jsonl,msb}}" session.pcapng"
+compare --prepare "rm -f out.html out.pcapng out.jsonl out.msb" \
+  "./maple "{analyze,dump,"dump --json","report -o out.html","export -o out."{pcapng,jsonl,msb}}" session.pcapng"
 /usr/bin/time -f "report: peak %M KiB" ./maple report -o out.html session.pcapng
 /usr/bin/time -f "export: peak %M KiB" ./maple export -o out.pcapng session.pcapng
 for command in "analyze" "dump" "dump --json"; do
