@@ -56,6 +56,16 @@ func (p *player) compareAct(a *act, halted bool) {
 	}
 }
 
+// lastAnswerDiffers reports whether an answer to the last request is not as recorded. It may then be another
+// packet of the same name, and the real answer may still come.
+func (p *player) lastAnswerDiffers(a *act) bool {
+	return slices.ContainsFunc(a.recorded.all, func(recorded *seen) bool {
+		live := a.live.byKey[recorded.key]
+		return recorded.after == len(a.requests)-1 && recorded.ordinal < len(live) &&
+			len(p.compareFields(a, pair{recorded: recorded, live: live[recorded.ordinal]}).changed) > 0
+	})
+}
+
 func (p *player) cost(a *act, c pair) int {
 	switch {
 	case c.live == nil && c.recorded.optional:

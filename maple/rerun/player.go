@@ -137,7 +137,7 @@ func (p *player) play(ctx context.Context, a *act) error {
 		return ctx.Err()
 	}
 	stay := min(a.linger, p.MaxPause)
-	if a.unsure {
+	if a.unsure || p.lastAnswerDiffers(a) {
 		stay = max(stay, settleTime)
 	}
 	p.await(ctx, a, stay, func() bool { return false })

@@ -102,6 +102,14 @@ func TestChangedServers(t *testing.T) {
 			game: &game{First: crowded}, configure: func(c *rerun.Config) { c.Compare = []string{"chat_text"} },
 			want: []string{"3 chat extra chat_text"},
 		},
+		"the last answer comes after another player's": {
+			game: &game{First: onChat(func(w maple.Writer, me packet.CharacterID) error {
+				w.Session().AfterFunc(100*time.Millisecond, func(w maple.Writer) error { return w.Send(hello(me)) })
+				return w.Send(hello(me + 50))
+			})},
+			configure: func(c *rerun.Config) { c.Compare = []string{"chat_text"} },
+			want:      []string{"3 chat extra chat_text"},
+		},
 		"no drop": {game: &game{Stingy: true}, inReport: "use_item: not sent: item 2000000 was not picked up"},
 		"no drop, strict": {
 			game: &game{Stingy: true}, configure: func(c *rerun.Config) { c.Strict = true },
