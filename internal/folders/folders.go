@@ -50,7 +50,7 @@ func appendFolder(files []File, folder string) []File {
 		case strings.HasPrefix(entry.Name(), "."):
 		case entry.IsDir():
 			files = appendFolder(files, path)
-		case !isSpecial(path):
+		case !IsSpecial(path):
 			files = append(files, File{Path: path, InFolder: true})
 		}
 	}
@@ -63,7 +63,8 @@ func IsFolder(path string) bool {
 	return err == nil && info.IsDir()
 }
 
-func isSpecial(path string) bool {
+// IsSpecial reports whether path exists and is not a regular file, as with a pipe, a device or a folder.
+func IsSpecial(path string) bool {
 	info, err := os.Stat(path)
 	return err == nil && !info.Mode().IsRegular()
 }

@@ -14,6 +14,7 @@ import (
 	"golang.org/x/term"
 
 	"github.com/maplewire/maplewire/internal/escape"
+	"github.com/maplewire/maplewire/internal/folders"
 	"github.com/maplewire/maplewire/maple"
 	"github.com/maplewire/maplewire/maple/capture"
 	"github.com/maplewire/maplewire/maple/games"
@@ -173,10 +174,7 @@ func (r *reader) open(path string) (in io.Reader, done func(), err error) {
 }
 
 // isStream reports whether more bytes may still arrive at path, as with <(tcpdump -w -).
-func isStream(path string) bool {
-	stat, err := os.Stat(path)
-	return path == "-" || err == nil && !stat.Mode().IsRegular()
-}
+func isStream(path string) bool { return path == "-" || folders.IsSpecial(path) }
 
 // interruptible returns a reader that gives up when ctx ends, even if a read of in is blocked.
 func interruptible(ctx context.Context, in io.Reader) (_ io.Reader, done func()) {
